@@ -1,0 +1,128 @@
+package split
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// converter turns the node tree of one document into objects.
+type converter struct {
+	doc     Document
+	content Content
+	warned  map[*yaml.Node]bool // an alias visits a node again
+	budget  int                 // what aliases may still add
+	aliased int                 // how many aliases enclose the current node
+
+	// The object being written.
+	json, lines []byte
+	lastLine    int
+}
+
+// value appends the JSON of n. line is where a user would look for it.
+func (c *converter) value(n *yaml.Node, line, depth int) *Problem {
+	if problem := c.visit(n, depth); problem != nil {
+		return problem
+	}
+	if n.Kind == yaml.AliasNode {
+		c.aliased++
+		defer func() { c.aliased-- }()
+		return c.value(n.Alias, line, depth)
+	}
+	c.lines = binary.AppendVarint(c.lines, int64(line-c.lastLine))
+	c.lastLine = line
+	switch n.Kind {
+	case yaml.MappingNode:
+		return c.mapping(n, depth)
+	case yaml.SequenceNode:
+		return c.sequence(n, depth)
+	}
+	s, err := resolveScalar(n)
+	if err == nil {
+		c.json, err = s.appendJSON(c.json)
+	}
+	if err != nil {
+		return c.doc.problemAt(n.Line, err.Error(), "quote it, with no tag, if it is meant as text")
+	}
+	return nil
+}
+
+func (c *converter) mapping(n *yaml.Node, depth int) *Problem {
+	fields, problem := c.fields(n, depth)
+	if problem != nil {
+		return problem
+	}
+	c.json = append(c.json, '{')
+	for i, f := range fields {
+		if i > 0 {
+			c.json = append(c.json, ',')
+		}
+		c.json, _ = jsontext.AppendQuote(c.json, f.name) // fails only on invalid UTF-8, which was refused
+		c.json = append(c.json, ':')
+		if problem := c.field(f, depth+1); problem != nil {
+			return problem
+		}
+	}
+	c.json = append(c.json, '}')
+	return nil
+}
+
+func (c *converter) field(f field, depth int) *Problem {
+	if f.merged {
+		c.aliased++
+		defer func() { c.aliased-- }()
+	}
+	return c.value(f.value, f.key.Line, depth)
+}
+
+func (c *converter) sequence(n *yaml.Node, depth int) *Problem {
+	c.json = append(c.json, '[')
+	for i, item := range n.Content {
+		if i > 0 {
+			c.json = append(c.json, ',')
+		}
+		if problem := c.value(item, item.Line, depth+1); problem != nil {
+			return problem
+		}
+	}
+	c.json = append(c.json, ']')
+	return nil
+}
+
+// visit enforces the limits on depth and on alias expansion. The first also
+// ends an alias that refers to itself.
+func (c *converter) visit(n *yaml.Node, depth int) *Problem {
+	if depth > maxDepth {
+		return c.doc.problemAt(n.Line, fmt.Sprintf("the document is nested more than %d levels deep", maxDepth),
+			"flatten it, and check that no alias refers to the value that holds it")
+	}
+	if c.aliased > 0 {
+		const perNode = 8
+		c.budget -= len(n.Value) + perNode
+	}
+	if c.budget < 0 {
+		return c.doc.problemAt(n.Line, fmt.Sprintf("aliases expand the document by more than %d MiB", maxAliasGrowth>>20),
+			"use fewer aliases inside aliases")
+	}
+	return nil
+}
+
+func (c *converter) warn(n *yaml.Node, message, hint string) {
+	if c.warned[n] {
+		return
+	}
+	if c.warned == nil {
+		c.warned = map[*yaml.Node]bool{}
+	}
+	c.warned[n] = true
+	c.content.Warnings = append(c.content.Warnings, *c.doc.problemAt(n.Line, message, hint))
+}
+
+func dealias(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}

@@ -1,0 +1,168 @@
+package split
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+type typeMeta struct{ apiVersion, kind string }
+
+// collect adds the objects that n stands for: none, itself, or its items.
+// inherited is the type of an item that leaves it to its typed List.
+func (c *converter) collect(n *yaml.Node, inherited typeMeta, depth int) {
+	if c.budget < 0 {
+		return // reported already
+	}
+	problem := c.visit(n, depth)
+	switch {
+	case problem != nil:
+		c.budget = -1
+	case n.Kind == yaml.AliasNode:
+		c.aliased++
+		c.collect(n.Alias, inherited, depth)
+		c.aliased--
+	case n.Kind == yaml.SequenceNode:
+		for _, item := range n.Content {
+			c.collect(item, inherited, depth+1)
+		}
+	case n.Kind == yaml.MappingNode:
+		problem = c.collectMapping(n, inherited, depth)
+	case !isNull(n):
+		problem = c.doc.problemAt(n.Line, "this is plain text, not a Kubernetes object", "start the line with # if it is a comment")
+	}
+	if problem != nil {
+		c.content.Errors = append(c.content.Errors, *problem)
+	}
+}
+
+func (c *converter) collectMapping(n *yaml.Node, inherited typeMeta, depth int) *Problem {
+	if problem := c.runTogether(n); problem != nil {
+		return problem
+	}
+	fields, problem := c.fields(n, depth)
+	if problem != nil || len(fields) == 0 {
+		return problem
+	}
+	meta := typeMeta{stringOf(lookup(fields, "apiVersion")), stringOf(lookup(fields, "kind"))}
+	if meta == (typeMeta{}) && inherited.kind != "" {
+		meta, n = inherited, withType(n, inherited)
+	}
+	switch {
+	case isList(meta.kind, fields):
+		return c.collectItems(meta, fields, depth)
+	case meta == typeMeta{}:
+		return c.doc.problemAt(n.Line, "this is not a Kubernetes object: it has no apiVersion and no kind",
+			"add them, or move the file out of the input if it is no manifest")
+	case meta.kind == "":
+		return c.doc.problemAt(n.Line, "the object has no kind", "add one, such as `kind: ConfigMap`")
+	case meta.apiVersion == "":
+		return c.doc.problemAt(n.Line, "the object has no apiVersion", "add one, such as `apiVersion: v1`")
+	}
+	c.json, c.lines, c.lastLine = c.json[:0], c.lines[:0], n.Line
+	if problem := c.value(n, n.Line, depth); problem != nil {
+		return problem
+	}
+	// Objects live for the whole run, so they get no spare capacity.
+	c.content.Objects = append(c.content.Objects, Object{
+		Position: Position{c.doc.File, c.doc.textLine + n.Line - 1},
+		JSON:     bytes.Clone(c.json),
+		lines:    bytes.Clone(c.lines),
+	})
+	return nil
+}
+
+// isList tells a List from a named custom resource such as an AllowList.
+func isList(kind string, fields []field) bool {
+	if kind == "List" || !strings.HasSuffix(kind, "List") {
+		return kind == "List"
+	}
+	items := lookup(fields, "items")
+	if items == nil {
+		return false
+	}
+	return !hasKey(lookup(fields, "metadata"), "name") || len(items.Content) > 0 && hasKey(dealias(items.Content[0]), "apiVersion")
+}
+
+func (c *converter) collectItems(meta typeMeta, fields []field, depth int) *Problem {
+	items := lookup(fields, "items")
+	for _, f := range fields {
+		switch {
+		case slices.Contains([]string{"apiVersion", "kind", "metadata", "items"}, f.name):
+		case items == nil:
+			return c.doc.problemAt(f.key.Line, fmt.Sprintf("the List has %q but no items", f.name), "put its objects under `items`")
+		default:
+			c.warn(f.key, fmt.Sprintf("a List has no field %q; only its items are read", f.name), "")
+		}
+	}
+	if items == nil || isNull(items) {
+		return nil
+	}
+	if items.Kind != yaml.SequenceNode {
+		return c.doc.problemAt(items.Line, "the items of a List must be a list", "start each item with a dash")
+	}
+	at := slices.IndexFunc(fields, func(f field) bool { return f.name == "items" })
+	if fields[at].merged {
+		c.aliased++
+		defer func() { c.aliased-- }()
+	}
+	c.collect(fields[at].value, typeMeta{meta.apiVersion, strings.TrimSuffix(meta.kind, "List")}, depth+1)
+	return nil
+}
+
+// runTogether finds two objects in one map, where last-wins would lose the first.
+func (c *converter) runTogether(n *yaml.Node) *Problem {
+	var seen []string
+	var again []*yaml.Node
+	for i := 0; i < len(n.Content); i += 2 {
+		switch key := n.Content[i]; key.Value {
+		case "apiVersion", "kind", "metadata", "items":
+			if !slices.Contains(seen, key.Value) {
+				seen = append(seen, key.Value)
+			} else if len(again) == 0 || again[0].Value != key.Value {
+				again = append(again, key)
+			}
+		}
+	}
+	if len(again) < 2 {
+		return nil
+	}
+	return c.doc.problemAt(again[0].Line, fmt.Sprintf("a second %s: two objects run together", again[0].Value),
+		"put --- on a line of its own between them")
+}
+
+func withType(n *yaml.Node, meta typeMeta) *yaml.Node {
+	typed := *n
+	typed.Content = slices.Clone(n.Content)
+	for _, text := range []string{"apiVersion", meta.apiVersion, "kind", meta.kind} {
+		typed.Content = append(typed.Content, &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text, Line: n.Line})
+	}
+	return &typed
+}
+
+func hasKey(n *yaml.Node, name string) bool {
+	for i := 0; n != nil && n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		if n.Content[i].Value == name {
+			return true
+		}
+	}
+	return false
+}
+
+func isNull(n *yaml.Node) bool {
+	s, err := resolveScalar(n)
+	return n.Kind == yaml.ScalarNode && err == nil && s.kind == kindNull
+}
+
+func stringOf(n *yaml.Node) string {
+	if n == nil || n.Kind != yaml.ScalarNode {
+		return ""
+	}
+	if s, err := resolveScalar(n); err == nil && s.kind == kindString {
+		return s.text
+	}
+	return ""
+}

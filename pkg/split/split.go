@@ -1,0 +1,102 @@
+// Package split streams Kubernetes manifests out of a reader.
+//
+// Reading has two steps, so that a caller can parse on several cores:
+// [Documents] cuts a stream into documents, and [Document.Parse] turns one
+// document into objects. Values are the ones that kubectl would send. Text is
+// never dropped silently: what cannot be read is a [Problem] with its line.
+package split
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+)
+
+// Limits on one document. A List counts as one document.
+const (
+	maxDocumentSize = 64 << 20
+	maxDepth        = 1000
+	maxAliasGrowth  = 16 << 20 // bytes that aliases may add
+)
+
+// Position is a line in a file, counted from 1. Line 0 means the whole file.
+type Position struct {
+	File string
+	Line int
+}
+
+// String returns "file:line".
+func (p Position) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
+// Problem is something wrong or surprising in the input. It never quotes a
+// value, because the value may be a secret.
+type Problem struct {
+	Position
+	Message string
+	Hint    string // what to do about it; may be empty
+}
+
+// Error returns the position and the message.
+func (p Problem) Error() string { return p.Position.String() + ": " + p.Message }
+
+// Document is the unparsed text of one YAML document or JSON value. Its
+// position is that of its first line that is not blank or a comment.
+type Document struct {
+	Position
+	text     []byte
+	textLine int // the line on which text starts
+	isJSON   bool
+}
+
+// Size returns the length of the document's text in bytes.
+func (d Document) Size() int { return len(d.text) }
+
+// Documents returns the documents of r in order; file names r in positions.
+// It holds one document at a time and skips those that are only comments.
+//
+// The stream may be YAML, JSON or a mixture, in UTF-8 or UTF-16, with any line
+// ending. An error ends the sequence; it is a [Problem] unless reading r failed.
+func Documents(file string, r io.Reader) iter.Seq2[Document, error] {
+	return func(yield func(Document, error) bool) {
+		s := newScanner(file, r)
+		for {
+			doc, err := s.next()
+			if errors.Is(err, io.EOF) || !yield(doc, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Content is what a document holds. An error in one item of a List leaves the
+// other items in Objects.
+type Content struct {
+	Objects  []Object
+	Warnings []Problem
+	Errors   []Problem
+}
+
+// Parse returns the document's objects, with Lists and arrays flattened.
+// Different documents may be parsed concurrently.
+func (d Document) Parse() Content {
+	c := converter{doc: d, budget: maxAliasGrowth}
+	roots, problem := d.nodes()
+	if problem != nil {
+		return Content{Errors: []Problem{*problem}}
+	}
+	for _, root := range roots {
+		c.collect(root, typeMeta{}, 0)
+	}
+	return c.content
+}
+
+// problemAt reports a line of d.text, counted from 1.
+func (d Document) problemAt(line int, message, hint string) *Problem {
+	return &Problem{Position{d.File, d.textLine + line - 1}, message, hint}
+}
