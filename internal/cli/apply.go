@@ -1,0 +1,30 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+func (a *app) newApply() *cobra.Command {
+	s := a.newSession()
+	command := &cobra.Command{
+		Use:   "apply -f PATH",
+		Short: "Create and update objects from manifests",
+		Long: `Apply checks every object, shows the diff, and only then writes. Each object goes
+client-side or server-side as its size needs. An object that is not kapply's, or a
+field that someone else changed, is refused.
+
+Exit codes: 0 done, 1 error, 3 refused with nothing written.`,
+		Example: a.examples(`
+# Apply a folder and its subfolders
+kapply apply -R -f deploy/
+
+# Apply what a template renders, and look before it is written
+helm template web ./chart | kapply apply -f - --confirm
+
+# Remove what has left the folder, and wait for the rollout
+kapply apply -f deploy/ -n shop --applyset shop --prune --wait`),
+		Args: s.noArguments,
+		RunE: s.execute,
+	}
+	s.addApplyFlags(command.Flags())
+	s.addExecuteFlags(command.Flags())
+	return command
+}

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+// addChoice defines a flag whose default is the first word. If bare is not empty,
+// it is what the flag means with no value.
+func addChoice(flags *pflag.FlagSet, c *choice, name, bare, help string, allowed ...string) {
+	*c = choice{allowed[0], allowed}
+	flags.Var(c, name, help)
+	flags.Lookup(name).NoOptDefVal = bare
+}
+
+func (c *choice) String() string { return c.value }
+
+func (c *choice) Type() string { return "string" }
+
+func (c *choice) Set(value string) error {
+	if value = strings.ToLower(value); !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("it takes %s", strings.Join(c.allowed, ", "))
+	}
+	c.value = value
+	return nil
+}

@@ -1,0 +1,82 @@
+// Package cli is the kapply command: its flags, what it prints where, and its
+// exit codes. All that it does to a cluster goes through package apply.
+package cli
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/klog/v2"
+)
+
+// app is what all commands share.
+type app struct {
+	name    string   // as the user calls it: "kapply" or "kubectl kapply"
+	args    []string // without the program
+	stdin   io.Reader
+	console *console
+	config  *genericclioptions.ConfigFlags
+	verbose int
+}
+
+// Run runs a command line, whose first word is the program, and returns the exit
+// code. If ctx ends, its cause should be an [Interrupt].
+func Run(ctx context.Context, commandLine []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{
+		name: "kapply", args: commandLine[1:], stdin: stdin,
+		console: newConsole(stdout, stderr), config: genericclioptions.NewConfigFlags(true),
+	}
+	if strings.HasPrefix(filepath.Base(commandLine[0]), "kubectl-") {
+		a.name = "kubectl kapply"
+	}
+	root := a.newRoot()
+	root.SetArgs(a.args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	// What client-go would log comes back as errors too.
+	command, err := root.ExecuteContextC(klog.NewContext(ctx, logr.Discard()))
+	a.console.stopProgress()
+	a.console.printError(err)
+	return exitCode(ctx, command, err)
+}
+
+func (a *app) newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "kapply",
+		Short: "Apply Kubernetes manifests of any size, safely",
+		Long: `kapply applies Kubernetes manifests of any size. It checks everything before it
+writes, shows what will change, and refuses to overwrite what is not its own.`,
+		Example: a.examples(`
+# See what would change, then apply it
+kapply diff -f deploy/
+kapply apply -f deploy/
+
+# Take over what kubectl or Helm installed, leaving replicas to the autoscaler
+kapply adopt -f deploy/ --ignore spec.replicas`),
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: a.name},
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	if a.name != "kapply" {
+		root.Long += "\n\nIt is running as a kubectl plugin."
+	}
+	flags := root.PersistentFlags()
+	a.config.AddFlags(flags)
+	flags.Var(&a.console.color, "color", "When to use colour: auto, always or never")
+	flags.IntVarP(&a.verbose, "verbose", "v", 0, "Name the ignored fields that differ, and the objects behind each count")
+	flags.Lookup("verbose").NoOptDefVal = "1"
+	root.SetFlagErrorFunc(explainFlagError)
+	root.AddCommand(a.newApply())
+	return root
+}
+
+// examples indents a help text, and names the program as the user calls it.
+func (a *app) examples(text string) string {
+	text = strings.NewReplacer("\nkapply ", "\n"+a.name+" ", "| kapply ", "| "+a.name+" ").Replace(text)
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\n", "\n  "), "\n  \n", "\n\n")[1:]
+}

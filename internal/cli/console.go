@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/fatih/color"
+	"golang.org/x/term"
+
+	"github.com/kapply/kapply/internal/text"
+)
+
+// console holds the output rules: results go to stdout and all else to stderr,
+// text is escaped before it is coloured, and nothing collides with the status line.
+type console struct {
+	mutex          sync.Mutex
+	stdout, stderr io.Writer
+	color          choice
+	status         status
+}
+
+func newConsole(stdout, stderr io.Writer) *console {
+	return &console{stdout: stdout, stderr: stderr, color: choice{value: "auto", allowed: []string{"auto", "always", "never"}}}
+}
+
+// terminalWidth returns 0 if w is not a terminal.
+func terminalWidth(w io.Writer) int {
+	file, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+		return 0
+	}
+	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return 80
+}
+
+func (c *console) colored(w io.Writer) bool {
+	if c.color.value != "auto" {
+		return c.color.value == "always"
+	}
+	return os.Getenv("NO_COLOR") == "" && terminalWidth(w) > 0
+}
+
+// write sends text that is safe already. A closed pipe must not stop an apply, so
+// only callers whose whole purpose is the output look at the error.
+func (c *console) write(w io.Writer, write func(io.Writer) error) error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.eraseStatus()
+	return write(w)
+}
+
+func (c *console) print(w io.Writer, line string) {
+	_ = c.write(w, func(w io.Writer) error {
+		_, err := fmt.Fprintln(w, line)
+		return err
+	})
+}
+
+// result prints a line of stdout.
+func (c *console) result(line string) { c.print(c.stdout, text.Line(line)) }
+
+// say prints a line of stderr.
+func (c *console) say(line string) { c.print(c.stderr, text.Line(line)) }
+
+// label prints "error: …" and the like.
+func (c *console) label(label, line string) {
+	style := color.New(color.Bold, map[string]color.Attribute{
+		"error": color.FgRed, "warning": color.FgYellow, "hint": color.FgCyan, "note": color.FgBlue,
+	}[label])
+	if style.DisableColor(); c.colored(c.stderr) {
+		style.EnableColor()
+	}
+	c.print(c.stderr, style.Sprint(label+":")+" "+text.Line(line))
+}
+
+// printError prints an error that ends a command, unless that has been done.
+func (c *console) printError(err error) {
+	if err == nil || isReported(err) {
+		return
+	}
+	first, more, _ := strings.Cut(strings.TrimSpace(err.Error()), "\n")
+	c.label("error", first)
+	for line := range strings.Lines(more) {
+		c.say("  " + strings.TrimRight(line, "\n"))
+	}
+	if h, ok := errors.AsType[hinted](err); ok && h.hint != "" {
+		c.label("hint", h.hint)
+	}
+}

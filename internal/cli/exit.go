@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kapply/kapply/pkg/apply"
+)
+
+// Exit codes. diff follows diff(1), where 1 is taken by "there are differences".
+const (
+	exitOK          = 0
+	exitError       = 1
+	exitDifferences = 1
+	exitDiffError   = 2
+	exitRefused     = 3
+)
+
+// errDifferences is diff's result, not a failure.
+var errDifferences = errors.New("there are differences")
+
+// Interrupt is the signal that ended a run.
+type Interrupt struct{ Signal os.Signal }
+
+func (i Interrupt) Error() string { return "interrupted" }
+
+// ExitCode returns 128 plus the signal's number, as a shell does.
+func (i Interrupt) ExitCode() int {
+	number, _ := i.Signal.(syscall.Signal)
+	return 128 + int(number)
+}
+
+func exitCode(ctx context.Context, command *cobra.Command, err error) int {
+	interrupt, interrupted := errors.AsType[Interrupt](context.Cause(ctx))
+	switch {
+	case interrupted:
+		return interrupt.ExitCode()
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errDifferences):
+		return exitDifferences
+	case errors.Is(err, apply.ErrRefused):
+		return exitRefused
+	case command != nil && command.Name() == "diff":
+		return exitDiffError
+	}
+	return exitError
+}
+
+// isReported is true of an error whose details have been printed.
+func isReported(err error) bool {
+	for _, reported := range []error{errDifferences, apply.ErrFailed, apply.ErrRefused, context.Canceled} {
+		if errors.Is(err, reported) {
+			return true
+		}
+	}
+	return false
+}
+
+// hinted is an error that says what to do next.
+type hinted struct {
+	error
+	hint string
+}
+
+func (h hinted) Unwrap() error { return h.error }
+
+func usage(message, hint string) error { return hinted{errors.New(message), hint} }

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/kapply/kapply/internal/text"
+)
+
+// insteadOf says what to use for a flag of kubectl that kapply leaves out.
+func insteadOf(flag string) string {
+	switch flag {
+	case "all":
+		return "name a set and prune that: --applyset NAME --prune; `kapply delete --applyset NAME` deletes all of it"
+	case "prune-allowlist", "prune-whitelist":
+		return "--applyset NAME --prune tracks the kinds by itself; annotate an object with kapply/prune: \"false\" to spare it"
+	case "overwrite":
+		return "kapply never overwrites another manager's change unasked; --force-conflicts does, and --upsert takes whole objects"
+	case "cascade", "grace-period", "now":
+		return "kapply deletes dependants in the background, with each object's own grace period; use `kubectl delete` for anything else"
+	case "ignore-not-found":
+		return "leave it out: an absent object is reported as missing, and is no error"
+	case "openapi-patch":
+		return "leave it out: kapply does not download OpenAPI"
+	case "record":
+		return "set the annotation kubernetes.io/change-cause in the manifest"
+	case "subresource":
+		return "use `kubectl apply --server-side --subresource`"
+	case "show-secrets":
+		return "kapply never prints a Secret's values; `kubectl get secret` does"
+	}
+	return ""
+}
+
+func explainFlagError(command *cobra.Command, err error) error {
+	help := "see `" + command.CommandPath() + " --help`"
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return hinted{err, help}
+	}
+	name := unknown.GetSpecifiedName()
+	if instead := insteadOf(name); instead != "" {
+		return usage(fmt.Sprintf("kapply does not have kubectl's --%s", name), instead)
+	}
+	var names []string
+	command.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	if nearest := text.Nearest(name, names); nearest != "" && len(name) > 1 {
+		help = "did you mean --" + nearest + "?"
+	}
+	return hinted{err, help}
+}

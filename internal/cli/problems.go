@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kapply/kapply/internal/input"
+	"github.com/kapply/kapply/internal/text"
+	"github.com/kapply/kapply/pkg/apply"
+	"github.com/kapply/kapply/pkg/split"
+)
+
+type problemKey struct {
+	position split.Position
+	object   apply.Ref
+	message  string
+}
+
+// printProblems prints those that it has not yet: warnings first, so that what
+// stops the run is the last thing on the screen.
+func (s *session) printProblems() {
+	problems := slices.DeleteFunc(slices.Clone(s.problems()), func(p apply.Problem) bool {
+		key := problemKey{p.Position, p.Object, p.Message}
+		seen := s.printed[key]
+		s.printed[key] = true
+		return seen
+	})
+	rank := map[apply.Severity]int{apply.Refusal: 1, apply.Error: 2}
+	slices.SortStableFunc(problems, func(a, b apply.Problem) int {
+		return cmp.Or(rank[a.Severity]-rank[b.Severity], strings.Compare(a.Position.File, b.Position.File), a.Position.Line-b.Position.Line)
+	})
+	if s.verbose == 0 {
+		problems = foldWarnings(problems)
+	}
+	for i, p := range problems {
+		label := "error"
+		if p.Severity == apply.Warning {
+			label = "warning"
+		}
+		s.console.label(label, describe(p))
+		if p.Hint != "" && (i+1 == len(problems) || problems[i+1].Hint != p.Hint) {
+			s.console.label("hint", p.Hint)
+		}
+	}
+}
+
+// foldWarnings makes one of a warning that many objects get.
+func foldWarnings(problems []apply.Problem) []apply.Problem {
+	const many = 3
+	foldable := func(p apply.Problem) bool { return p.Severity == apply.Warning && p.Object != apply.Ref{} }
+	counts := map[string]int{}
+	for _, p := range problems {
+		if foldable(p) {
+			counts[p.Message]++
+		}
+	}
+	var folded []apply.Problem
+	for _, p := range problems {
+		switch count := counts[p.Message]; {
+		case foldable(p) && count < 0:
+			continue
+		case foldable(p) && count > many:
+			counts[p.Message] = -1
+			p.Message += fmt.Sprintf(" (and %d more objects; -v names them)", count-1)
+		}
+		folded = append(folded, p)
+	}
+	return folded
+}
+
+// describe returns "file:line: object: message", less what the problem lacks.
+func describe(p apply.Problem) string {
+	var parts []string
+	switch {
+	case p.Position.File != "" && p.Object != apply.Ref{}:
+		parts = []string{p.Position.String(), p.Object.String()}
+	case p.Position.File != "":
+		parts = []string{p.Position.String()}
+	case p.Object != apply.Ref{}:
+		parts = []string{withNamespace(p.Object)}
+	}
+	return strings.Join(append(parts, p.Message), ": ")
+}
+
+func withNamespace(ref apply.Ref) string {
+	if ref.Namespace == "" {
+		return ref.String()
+	}
+	return ref.String() + " in " + ref.Namespace
+}
+
+// printWayOut prints the command that gets past all that stopped the run, if
+// flags alone can.
+func (s *session) printWayOut() {
+	var extra []string
+	for _, p := range s.problems() {
+		if p.Severity == apply.Warning {
+			continue
+		}
+		if p.Flags == nil {
+			return
+		}
+		if words := shellWords(p.Flags); !slices.Contains(extra, words) {
+			extra = append(extra, words)
+		}
+	}
+	if extra != nil {
+		s.console.say("If that is what you want, run:")
+		s.console.say(fmt.Sprintf("  %s %s %s", s.name, shellWords(withoutCredentials(s.args)), strings.Join(extra, " ")))
+	}
+}
+
+func shellWords(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = text.Shell(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+func withoutCredentials(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		switch {
+		case i > 0 && args[i-1] == "--token":
+			args[i] = "***"
+		case strings.HasPrefix(arg, "--token="):
+			args[i] = "--token=***"
+		case strings.Contains(arg, "://"):
+			parts := strings.Split(arg, ",")
+			for j, part := range parts {
+				if strings.Contains(part, "://") {
+					parts[j] = input.RedactURL(part)
+				}
+			}
+			args[i] = strings.Join(parts, ",")
+		}
+	}
+	return args
+}

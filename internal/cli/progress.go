@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/kapply/kapply/internal/text"
+	"github.com/kapply/kapply/pkg/apply"
+)
+
+// status is the line that shows progress. On a terminal it is redrawn in place;
+// elsewhere it is printed now and then, so that a CI log shows signs of life.
+type status struct {
+	progress apply.Progress
+	started  time.Time
+	drawn    bool
+	timer    *time.Timer // nil when stopped
+}
+
+// startProgress shows nothing for a run that is over in a moment.
+func (c *console) startProgress() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	width, interval := terminalWidth(c.stderr), 10*time.Second
+	if width > 0 {
+		interval = 200 * time.Millisecond
+	}
+	c.status = status{progress: apply.Progress{Phase: apply.Reading}, started: time.Now()}
+	var timer *time.Timer
+	timer = time.AfterFunc(interval, func() {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		if c.status.timer == timer {
+			c.drawStatus(width)
+			timer.Reset(interval)
+		}
+	})
+	c.status.timer = timer
+}
+
+func (c *console) stopProgress() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.status.timer = nil
+	c.eraseStatus()
+}
+
+func (c *console) setProgress(progress apply.Progress) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.status.progress = progress
+}
+
+func (c *console) drawStatus(width int) {
+	const barWidth = 20
+	p, line := c.status.progress, string(c.status.progress.Phase)
+	if p.Total > 0 && width > 0 {
+		filled := barWidth * p.Done / p.Total
+		line += " " + strings.Repeat("█", filled) + strings.Repeat("░", barWidth-filled)
+	}
+	if p.Total > 0 {
+		line += fmt.Sprintf(" %d/%d", p.Done, p.Total)
+	}
+	line += fmt.Sprintf(" (%s)", time.Since(c.status.started).Round(time.Second))
+	if c.status.drawn = width > 0; c.status.drawn {
+		_, _ = fmt.Fprint(c.stderr, "\r\x1b[K", text.Cut(line, max(width-1, 1)))
+	} else {
+		_, _ = fmt.Fprintln(c.stderr, line)
+	}
+}
+
+func (c *console) eraseStatus() {
+	if c.status.drawn {
+		_, _ = fmt.Fprint(c.stderr, "\r\x1b[K")
+		c.status.drawn = false
+	}
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/kapply/kapply/internal/text"
+	"github.com/kapply/kapply/pkg/apply"
+)
+
+// printStop closes a run that ends before its first write.
+func (s *session) printStop(ctx context.Context, err error) {
+	switch {
+	case ctx.Err() != nil:
+		s.console.say("Interrupted. Nothing was written.")
+	case isReported(err):
+		s.console.say(s.countProblems() + ". Nothing was written.")
+		s.printWayOut()
+	}
+}
+
+func (s *session) countProblems() string {
+	counts := map[apply.Severity]int{}
+	for _, p := range s.problems() {
+		counts[p.Severity]++
+	}
+	var parts []string
+	for _, severity := range []apply.Severity{apply.Error, apply.Refusal} {
+		if counts[severity] > 0 {
+			parts = append(parts, text.Count(counts[severity], string(severity)))
+		}
+	}
+	return strings.Join(parts, " and ")
+}
+
+// printSummary closes a run. After a failure it names what was not written, since
+// stdout has only what was.
+func (s *session) printSummary(ctx context.Context, err error) {
+	counts := map[string]int{}
+	for _, c := range s.plan.Changes {
+		word := string(c.Action)
+		switch {
+		case c.Outcome == apply.Done || err == nil:
+		case c.Outcome == apply.Uncertain:
+			word = "uncertain"
+			s.console.say("may or may not be written: " + withNamespace(c.Ref))
+		case c.Action.Writes():
+			word = "not written"
+			s.console.say("not written: " + withNamespace(c.Ref))
+		}
+		counts[word]++
+	}
+	var parts []string
+	for _, word := range []string{"created", "configured", "replaced", "adopted", "pruned", "deleted", "unchanged", "missing", "not written", "uncertain"} {
+		if counts[word] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[word], word))
+		}
+	}
+	if parts == nil {
+		parts = []string{"no objects"}
+	}
+	start := "Done"
+	switch {
+	case err != nil && ctx.Err() != nil:
+		start = "Interrupted"
+	case errors.Is(err, apply.ErrFailed):
+		start = "Failed"
+	case s.dryRunKind() != "":
+		start = "Dry run"
+	}
+	s.console.say(fmt.Sprintf("%s: %s%s (%.1fs)", start, strings.Join(parts, ", "), s.countIgnored(), time.Since(s.started).Seconds()))
+}
+
+func (s *session) countIgnored() string {
+	ignored := 0
+	for _, c := range s.changes() {
+		ignored += len(c.Ignored)
+	}
+	switch {
+	case ignored == 0:
+		return ""
+	case ignored == 1:
+		return "; 1 ignored field differs from the manifest"
+	}
+	return fmt.Sprintf("; %d ignored fields differ from the manifest", ignored)
+}
+
+// printNotes says what is worth knowing of a plan and is no problem.
+func (s *session) printNotes() {
+	s.printGrouped("goes server-side", "go server-side", func(c *apply.Change) []string {
+		if c.ModeReason == "" || !c.Action.Writes() {
+			return nil
+		}
+		return []string{c.ModeReason}
+	})
+	s.printGrouped("keeps a field that its manifest lacks", "keep a field that their manifests lack", func(c *apply.Change) []string { return c.Kept })
+	if s.verbose > 0 {
+		s.printGrouped("differs in an ignored field", "", func(c *apply.Change) []string { return c.Ignored })
+	}
+}
+
+// printGrouped prints each remark once, with the objects that it is about.
+func (s *session) printGrouped(singular, plural string, remarksOf func(*apply.Change) []string) {
+	var order []string
+	objects := map[string][]string{}
+	for _, c := range s.changes() {
+		for _, remark := range remarksOf(c) {
+			if objects[remark] == nil {
+				order = append(order, remark)
+			}
+			objects[remark] = append(objects[remark], c.Ref.String())
+		}
+	}
+	for _, remark := range order {
+		if names := objects[remark]; len(names) > 1 && s.verbose == 0 {
+			s.console.label("note", fmt.Sprintf("%s %s: %s", text.Few(names, 2), plural, remark))
+			continue
+		}
+		for _, name := range objects[remark] {
+			s.console.label("note", fmt.Sprintf("%s %s: %s", name, singular, remark))
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package input
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+func (r *reader) readPath(ctx context.Context, path string) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		r.failToRead(path, err)
+	case !info.IsDir():
+		r.readFile(ctx, path)
+	default:
+		if files, skippedFolders := r.readFolder(ctx, path); files == 0 && !r.AllowEmpty {
+			hint := "check the path"
+			if skippedFolders {
+				hint = "-R reads its subfolders too"
+			}
+			r.fail(path, "the folder has no .yaml, .yml or .json file", hint)
+		}
+	}
+}
+
+func (r *reader) readFolder(ctx context.Context, folder string) (files int, skippedFolders bool) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		r.failToRead(folder, err)
+		return 1, false
+	}
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		mode := modeOf(entry, path)
+		switch {
+		case strings.HasPrefix(entry.Name(), "."), ctx.Err() != nil:
+		case mode.IsDir() && !r.Recursive:
+			skippedFolders = true
+		case entry.IsDir():
+			inside, _ := r.readFolder(ctx, path)
+			files += inside
+		case mode.IsDir(): // following it could loop, or lead out of the tree
+			r.warn(path, "a link to a folder is not followed", "name it with its own -f to read it")
+		case mode.IsRegular() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
+			files++
+			r.readFile(ctx, path)
+		}
+	}
+	return files, skippedFolders
+}
+
+// modeOf looks through a link. A broken one counts as a file, which fails to open.
+func modeOf(entry fs.DirEntry, path string) fs.FileMode {
+	if entry.Type()&fs.ModeSymlink == 0 {
+		return entry.Type()
+	}
+	if info, err := os.Stat(path); err == nil {
+		return info.Mode()
+	}
+	return 0
+}
+
+func (r *reader) readFile(ctx context.Context, path string) {
+	if isKustomization(path) {
+		r.pointToKustomize(path)
+		return
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		r.failToRead(path, err)
+		return
+	}
+	defer func() { _ = file.Close() }()
+	stop := context.AfterFunc(ctx, func() { _ = file.Close() }) // it may be a pipe
+	defer stop()
+	r.readStream(ctx, path, file)
+}

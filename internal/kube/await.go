@@ -1,0 +1,162 @@
+package kube
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/watch"
+
+	"github.com/kapply/kapply/internal/object"
+)
+
+// Awaited is an object to follow.
+type Awaited struct {
+	Target
+	// Done gets each version of the object, or nil while it does not exist, until it
+	// returns true. Calls for different objects are concurrent.
+	Done func(data []byte) bool
+}
+
+// Await follows kapply's objects until each is done, with one watch for each
+// resource and namespace. It polls those that the user may not watch.
+func (c *Client) Await(ctx context.Context, awaited []Awaited, form Form) error {
+	followers := map[Target]*follower{}
+	for _, a := range awaited {
+		collection := Target{Resource: a.Resource, Namespace: a.Namespace}
+		if followers[collection] == nil {
+			query := Query{Resource: a.Resource, Namespace: a.Namespace, Labels: object.LabelManaged + "=true", Form: form}
+			followers[collection] = &follower{Client: c, query: query, pending: map[string]Awaited{}}
+		}
+		followers[collection].pending[a.Name] = a
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, f := range followers {
+		group.Go(func() error { return f.follow(ctx) })
+	}
+	return group.Wait()
+}
+
+type follower struct {
+	*Client
+	query   Query
+	pending map[string]Awaited
+	version string // where a watch resumes; "" when the list must be read first
+}
+
+func (f *follower) follow(ctx context.Context) error {
+	if len(f.pending) == 1 {
+		for name := range f.pending {
+			f.query.Labels, f.query.Fields = "", fields.OneTermEqualSelector("metadata.name", name).String()
+		}
+	}
+	for mayWatch := true; len(f.pending) > 0; {
+		var err error
+		pause := 100 * time.Millisecond // against a server that closes every watch
+		switch {
+		case !mayWatch:
+			err, pause = f.poll(ctx, nil), time.Second
+		case f.version == "":
+			err, pause = f.list(ctx), 0
+		default:
+			err = f.watch(ctx)
+		}
+		switch code := StatusCode(err); {
+		case mayWatch && (code == http.StatusForbidden || code == http.StatusMethodNotAllowed || code == http.StatusNotFound):
+			mayWatch = false
+		case code == http.StatusGone:
+			f.version = ""
+		case err != nil:
+			return err
+		case len(f.pending) > 0:
+			if err := Sleep(ctx, pause); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (f *follower) offer(name string, data []byte) {
+	if a, ok := f.pending[name]; ok && a.Done(data) {
+		delete(f.pending, name)
+	}
+}
+
+func (f *follower) list(ctx context.Context) (err error) {
+	listed := map[string]bool{}
+	f.version, err = f.List(ctx, f.query, func(item Item) bool {
+		listed[item.Name] = true
+		f.offer(item.Name, item.JSON)
+		return len(f.pending) > 0
+	})
+	if err != nil {
+		return err
+	}
+	return f.poll(ctx, listed)
+}
+
+func (f *follower) poll(ctx context.Context, skip map[string]bool) error {
+	for name, a := range f.pending {
+		if skip[name] {
+			continue
+		}
+		data, err := f.Get(ctx, a.Target, f.query.Form)
+		if err != nil && !IsNotServed(err) {
+			return err
+		}
+		f.offer(name, data)
+	}
+	return nil
+}
+
+// watch reads one watch to its end. That comes before the retrier would take a
+// quiet watch for a hung server.
+func (f *follower) watch(ctx context.Context) error {
+	r := f.query.request()
+	r.accept = f.query.Form.accept("PartialObjectMetadata")
+	r.query.Set("watch", "true")
+	r.query.Set("allowWatchBookmarks", "true")
+	r.query.Set("resourceVersion", f.version)
+	r.query.Set("timeoutSeconds", strconv.Itoa(max(int(f.retrier.silence.Seconds()*0.75), 1)))
+	_, err := f.stream(ctx, r, func(in io.Reader) error {
+		decoder := jsontext.NewDecoder(in)
+		for len(f.pending) > 0 && f.version != "" {
+			var e event
+			if json.UnmarshalDecode(decoder, &e) != nil {
+				break // closed or cut: the next watch resumes from f.version
+			}
+			f.handle(e)
+		}
+		return nil
+	})
+	return err
+}
+
+type event struct {
+	Type   watch.EventType `json:"type"`
+	Object jsontext.Value  `json:"object"`
+}
+
+func (f *follower) handle(e event) {
+	head, err := object.Unmarshal[struct {
+		Metadata metav1.ListMeta `json:"metadata"`
+	}](e.Object)
+	_, name := nameOf(e.Object)
+	_, awaited := f.pending[name]
+	switch f.version = head.Metadata.ResourceVersion; {
+	case err != nil, e.Type == watch.Error:
+		f.version = ""
+	case e.Type == watch.Deleted && awaited:
+		f.version = "" // or it only lost its label; reading again tells which
+	case e.Type != watch.Bookmark:
+		f.offer(name, e.Object)
+	}
+}

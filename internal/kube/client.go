@@ -1,0 +1,148 @@
+// Package kube makes every request to the API server.
+//
+// It takes credentials, TLS and proxies from client-go, but sends plain HTTP and
+// returns JSON undecoded: objects stay compact, lists stream, and there is no
+// client-side throttle. The server's own flow control, 429, is honoured instead.
+package kube
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/client-go/rest"
+)
+
+// Client is a connection to one cluster. It is safe for concurrent use.
+type Client struct {
+	http      *http.Client
+	base      *url.URL
+	discovery *discoveryCache
+	retrier   *retrier
+}
+
+// New connects lazily. cacheDir is kubectl's cache folder, or "" for none.
+func New(config *rest.Config, cacheDir string) (*Client, error) {
+	config = rest.CopyConfig(config)
+	config.UserAgent = cmp.Or(config.UserAgent, "kapply")
+	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
+	c := &Client{retrier: newRetrier(config.Host, config.Timeout)}
+	config.Timeout = 0 // the retrier keeps time; a limit here would cut watches short
+
+	var err error
+	if c.http, err = rest.HTTPClientFor(config); err != nil {
+		return nil, err
+	}
+	if c.base, _, err = rest.DefaultServerUrlFor(config); err != nil {
+		return nil, err
+	}
+	c.discovery, err = newDiscoveryCache(config, cacheDir)
+	return c, err
+}
+
+// Resource is a kind as the server serves it in one version.
+type Resource struct {
+	schema.GroupVersionResource
+	Kind       string
+	Namespaced bool
+	HasStatus  bool // status is a subresource
+}
+
+// Target is one object, or with no Name its collection.
+type Target struct {
+	Resource
+	Namespace, Name string
+}
+
+func (t Target) path() string {
+	parts := []string{"apis", t.Group, t.Version}
+	if t.Group == "" {
+		parts[0] = "api"
+	}
+	if t.Namespace != "" {
+		parts = append(parts, "namespaces", t.Namespace)
+	}
+	return path.Join(append(parts, t.Resource.Resource, t.Name)...)
+}
+
+type request struct {
+	method      string
+	target      Target
+	query       url.Values
+	accept      string
+	contentType string
+	body        []byte
+}
+
+// Answer is the server's reply. It says something even beside an error.
+type Answer struct {
+	Body     []byte
+	Warnings []string
+	// Uncertain says that an attempt ended without a reply, so a write may have
+	// been carried out whatever the error says.
+	Uncertain bool
+}
+
+// fetch makes a request, with retries, and reads the whole reply.
+func (c *Client) fetch(ctx context.Context, r request) (Answer, error) {
+	var body bytes.Buffer
+	answer, err := c.stream(ctx, r, func(in io.Reader) error {
+		body.Reset()
+		_, err := body.ReadFrom(in)
+		return err
+	})
+	answer.Body = body.Bytes()
+	return answer, err
+}
+
+// stream makes a request, with retries, and hands each successful reply to read.
+// Once a write is on its way the end of ctx does not stop it, so that the caller
+// learns what was written.
+func (c *Client) stream(ctx context.Context, r request, read func(io.Reader) error) (Answer, error) {
+	var answer Answer
+	isWrite := r.method != http.MethodGet && !r.query.Has("dryRun")
+	err := c.retrier.do(ctx, r.target.Group, isWrite, func(a *attempt) error {
+		err := c.once(a, r, &answer, read)
+		answer.Uncertain = answer.Uncertain || isWrite && mayHaveLanded(err)
+		if a.number > 0 && c.isDown(ctx, r.target, err) {
+			return &UnavailableError{r.target.GroupVersion()}
+		}
+		return err
+	})
+	return answer, err
+}
+
+func (c *Client) once(a *attempt, r request, answer *Answer, read func(io.Reader) error) error {
+	address := *c.base
+	address.Path, address.RawQuery = path.Join("/", address.Path, r.target.path()), r.query.Encode()
+	req, err := http.NewRequestWithContext(a.ctx, r.method, address.String(), bytes.NewReader(r.body))
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Accept", cmp.Or(r.accept, "application/json"))
+	if r.contentType != "" {
+		req.Header.Set("Content-Type", r.contentType)
+	}
+	response, err := c.http.Do(req)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+
+	warnings, _ := utilnet.ParseWarningHeaders(response.Header.Values("Warning")) // a malformed one is not worth failing for
+	answer.Warnings = answer.Warnings[:0]
+	for _, w := range warnings {
+		answer.Warnings = append(answer.Warnings, strings.TrimSpace(w.Text))
+	}
+	if response.StatusCode >= http.StatusMultipleChoices {
+		return errorOf(response)
+	}
+	return read(a.watch(response.Body))
+}

@@ -1,0 +1,191 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/discovery/cached/disk"
+	"k8s.io/client-go/discovery/cached/memory"
+	"k8s.io/client-go/rest"
+
+	"github.com/kapply/kapply/internal/object"
+)
+
+// discoveryCache shares kubectl's cache on disk, and its lifetime.
+type discoveryCache struct {
+	sync.Mutex
+	client discovery.CachedDiscoveryInterfaceWithContext
+	known  map[schema.GroupVersion][]Resource
+	fresh  bool // nothing that it holds is from before this run
+}
+
+func newDiscoveryCache(config *rest.Config, cacheDir string) (*discoveryCache, error) {
+	cache := &discoveryCache{known: map[schema.GroupVersion][]Resource{}}
+	if cacheDir == "" {
+		client, err := discovery.NewDiscoveryClientForConfig(config)
+		cache.client = memory.NewMemCacheClientWithContext(client)
+		return cache, err
+	}
+	host := strings.TrimPrefix(strings.TrimPrefix(config.Host, "https://"), "http://")
+	folder := regexp.MustCompile(`[^(\w/.)]`).ReplaceAllString(host, "_")
+	client, err := disk.NewCachedDiscoveryClientForConfig(config, filepath.Join(cacheDir, "discovery", folder), "", 6*time.Hour)
+	cache.client = client
+	return cache, err
+}
+
+// UnavailableError means that an aggregated API is registered but down.
+type UnavailableError struct{ GroupVersion schema.GroupVersion }
+
+func (e *UnavailableError) Error() string {
+	return fmt.Sprintf("the API %s is registered but not available", e.GroupVersion)
+}
+
+// ErrUnknownKind means that the server does not serve a kind in a version.
+var ErrUnknownKind = errors.New("unknown kind")
+
+// BeginRun allows one more refresh of discovery.
+func (c *Client) BeginRun() {
+	c.discovery.Lock()
+	defer c.discovery.Unlock()
+	c.discovery.fresh = false
+}
+
+// Refresh forgets what discovery has cached, at most once in a run.
+func (c *Client) Refresh(ctx context.Context) {
+	d := c.discovery
+	d.Lock()
+	defer d.Unlock()
+	if !d.fresh {
+		d.client.InvalidateWithContext(ctx)
+		clear(d.known)
+		d.fresh = true
+	}
+}
+
+// Resolve returns the resource for a kind. It refreshes the cache before it
+// returns [ErrUnknownKind].
+func (c *Client) Resolve(ctx context.Context, gvk schema.GroupVersionKind) (Resource, error) {
+	for range 2 {
+		resources, err := c.resourcesOf(ctx, gvk.GroupVersion())
+		if err != nil {
+			return Resource{}, err
+		}
+		if at := slices.IndexFunc(resources, func(r Resource) bool { return r.Kind == gvk.Kind }); at >= 0 {
+			return resources[at], nil
+		}
+		c.Refresh(ctx)
+	}
+	return Resource{}, ErrUnknownKind
+}
+
+func (c *Client) resourcesOf(ctx context.Context, gv schema.GroupVersion) ([]Resource, error) {
+	d := c.discovery
+	d.Lock()
+	defer d.Unlock()
+	if resources, ok := d.known[gv]; ok {
+		return resources, nil
+	}
+	var list *metav1.APIResourceList
+	err := c.retrier.do(ctx, "", false, func(a *attempt) (err error) {
+		list, err = d.client.ServerResourcesForGroupVersionWithContext(a.ctx, gv.String())
+		return err
+	})
+	if _, stale := errors.AsType[discovery.StaleGroupVersionError](err); stale {
+		return nil, &UnavailableError{gv}
+	}
+	if err != nil && !errors.Is(err, memory.ErrCacheNotFound) {
+		return nil, err
+	}
+	d.known[gv] = resourcesIn(list, "get")
+	return d.known[gv], nil
+}
+
+func resourcesIn(list *metav1.APIResourceList, verb string) []Resource {
+	if list == nil {
+		return nil
+	}
+	gv, _ := schema.ParseGroupVersion(list.GroupVersion) // the server wrote it
+	var resources []Resource
+	for _, r := range list.APIResources {
+		if !strings.Contains(r.Name, "/") && slices.Contains(r.Verbs, verb) {
+			hasStatus := slices.ContainsFunc(list.APIResources, func(sub metav1.APIResource) bool { return sub.Name == r.Name+"/status" })
+			resources = append(resources, Resource{gv.WithResource(r.Name), r.Kind, r.Namespaced, hasStatus})
+		}
+	}
+	return resources
+}
+
+// Catalog is all that a server serves.
+type Catalog struct {
+	Resources   []Resource // those that can be listed; in a group, the preferred version first
+	Unavailable []schema.GroupVersion
+}
+
+// Catalog returns what the server serves now, not what a cache remembers.
+func (c *Client) Catalog(ctx context.Context) (Catalog, error) {
+	c.Refresh(ctx)
+	var catalog Catalog
+	var lists []*metav1.APIResourceList
+	err := c.retrier.do(ctx, "", false, func(a *attempt) (err error) {
+		_, lists, err = c.discovery.client.ServerGroupsAndResourcesWithContext(a.ctx)
+		if failed, ok := discovery.GroupDiscoveryFailedErrorGroups(err); ok {
+			for gv := range failed {
+				catalog.Unavailable = append(catalog.Unavailable, gv)
+			}
+			return nil
+		}
+		return err
+	})
+	for _, list := range lists {
+		catalog.Resources = append(catalog.Resources, resourcesIn(list, "list")...)
+	}
+	slices.SortFunc(catalog.Unavailable, func(a, b schema.GroupVersion) int { return strings.Compare(a.String(), b.String()) })
+	return catalog, err
+}
+
+// Find returns the preferred version of a kind.
+func (c Catalog) Find(kind schema.GroupKind) (Resource, bool) {
+	for _, r := range c.Resources {
+		if r.Group == kind.Group && r.Kind == kind.Kind {
+			return r, true
+		}
+	}
+	return Resource{}, false
+}
+
+// isDown tells an aggregated API that is down, which retries will not help, from
+// a server that is busy.
+func (c *Client) isDown(ctx context.Context, t Target, err error) bool {
+	if StatusCode(err) != http.StatusServiceUnavailable || !strings.Contains(t.Group, ".") {
+		return false
+	}
+	c.Refresh(ctx)
+	_, err = c.resourcesOf(ctx, t.GroupVersion())
+	_, down := errors.AsType[*UnavailableError](err)
+	return down
+}
+
+// Serves asks the server, past every cache, whether it serves a resource yet.
+func (c *Client) Serves(ctx context.Context, r Resource) (bool, error) {
+	version := Target{Resource: Resource{GroupVersionResource: r.GroupVersion().WithResource("")}}
+	answer, err := c.fetch(ctx, request{method: http.MethodGet, target: version})
+	if StatusCode(err) == http.StatusNotFound {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	list, err := object.Unmarshal[metav1.APIResourceList](answer.Body)
+	return slices.ContainsFunc(list.APIResources, func(served metav1.APIResource) bool { return served.Name == r.Resource }), err
+}

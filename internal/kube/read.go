@@ -1,0 +1,151 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Form is how much of an object a read returns.
+type Form int
+
+// The forms.
+const (
+	Whole Form = iota
+	MetadataOnly
+)
+
+func (f Form) accept(as string) string {
+	if f == Whole {
+		return ""
+	}
+	return "application/json;as=" + as + ";g=meta.k8s.io;v=v1,application/json"
+}
+
+// Get returns an object, or nil if it does not exist.
+func (c *Client) Get(ctx context.Context, t Target, form Form) ([]byte, error) {
+	answer, err := c.fetch(ctx, request{method: http.MethodGet, target: t, accept: form.accept("PartialObjectMetadata")})
+	switch {
+	case err == nil:
+		return answer.Body, nil
+	case StatusCode(err) == http.StatusNotFound && !IsNotServed(err):
+		return nil, nil
+	}
+	return nil, err
+}
+
+// Query selects objects of one resource, in one namespace or in all.
+type Query struct {
+	Resource
+	Namespace      string
+	Labels, Fields string
+	Form           Form
+	PageSize       int // 0 for the default
+}
+
+func (q Query) request() request {
+	r := request{method: http.MethodGet, target: Target{Resource: q.Resource, Namespace: q.Namespace}, query: url.Values{}}
+	for key, selector := range map[string]string{"labelSelector": q.Labels, "fieldSelector": q.Fields} {
+		if selector != "" {
+			r.query.Set(key, selector)
+		}
+	}
+	return r
+}
+
+// Item is one object of a list.
+type Item struct {
+	Namespace, Name string
+	JSON            []byte
+}
+
+// List streams the objects, page by page, to visit, each once, until that returns
+// false. It returns the list's resourceVersion, or "" if it was cut short.
+func (c *Client) List(ctx context.Context, q Query, visit func(Item) bool) (string, error) {
+	const defaultPageSize, maxRestarts = 500, 5
+	if q.PageSize == 0 {
+		q.PageSize = defaultPageSize
+	}
+	r := q.request()
+	r.accept = q.Form.accept("PartialObjectMetadataList")
+	r.query.Set("limit", strconv.Itoa(q.PageSize))
+	p := pageReader{
+		visit: visit, seen: map[[2]string]bool{},
+		typeMeta: fmt.Appendf(nil, `{"apiVersion":%q,"kind":%q,`, q.GroupVersion(), q.Kind),
+	}
+	for restarts := 0; ; {
+		_, err := c.stream(ctx, r, p.read)
+		switch {
+		case StatusCode(err) == http.StatusGone && restarts < maxRestarts: // the token has expired
+			restarts++
+			r.query.Del("continue")
+		case err != nil || p.stopped:
+			return "", err
+		case p.meta.Continue == "":
+			return p.meta.ResourceVersion, nil
+		default:
+			r.query.Set("continue", p.meta.Continue)
+		}
+	}
+}
+
+// pageReader holds one item at a time: a page of large objects can be hundreds
+// of megabytes.
+type pageReader struct {
+	visit    func(Item) bool
+	typeMeta []byte             // the items of a built-in kind come without it
+	seen     map[[2]string]bool // a retry or a restart brings items again
+	meta     metav1.ListMeta
+	stopped  bool
+}
+
+func (p *pageReader) read(in io.Reader) error {
+	p.meta = metav1.ListMeta{}
+	decoder := jsontext.NewDecoder(in, jsontext.AllowDuplicateNames(true))
+	_, err := decoder.ReadToken()
+	for err == nil && !p.stopped {
+		var key jsontext.Token
+		if key, err = decoder.ReadToken(); err != nil || key.Kind() != '"' {
+			break
+		}
+		switch name := key.String(); {
+		case name == "metadata":
+			err = json.UnmarshalDecode(decoder, &p.meta)
+		case name == "items" && decoder.PeekKind() == '[':
+			err = p.readItems(decoder)
+		default:
+			err = decoder.SkipValue()
+		}
+	}
+	return err
+}
+
+func (p *pageReader) readItems(decoder *jsontext.Decoder) error {
+	if _, err := decoder.ReadToken(); err != nil {
+		return err
+	}
+	for decoder.PeekKind() == '{' {
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		item := Item{JSON: slices.Concat(p.typeMeta, value[1:])}
+		item.Namespace, item.Name = nameOf(value)
+		if key := [2]string{item.Namespace, item.Name}; !p.seen[key] {
+			p.seen[key] = true
+			if p.stopped = !p.visit(item); p.stopped {
+				return nil
+			}
+		}
+	}
+	_, err := decoder.ReadToken()
+	return err
+}

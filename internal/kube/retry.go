@@ -1,0 +1,222 @@
+package kube
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/apimachinery/pkg/util/wait"
+)
+
+const (
+	// The server gives up on a write after 34 seconds, so longer silence is a hang.
+	defaultSilence = 40 * time.Second
+	// With a last attempt on top, this ends a request within a minute.
+	defaultPatience = 40 * time.Second
+	// A server that has never answered is more likely a wrong address than a restart.
+	firstContactPatience = 15 * time.Second
+	lastAttempt          = 10 * time.Second
+)
+
+// retrier repeats requests that fail for a passing reason. Once one request has
+// run out of patience the others fail at once, or a run of 500 would take hours.
+type retrier struct {
+	host              string
+	silence, patience time.Duration
+	answered          atomic.Bool
+	gaveUp            sync.Map // API group, or wholeServer, to error
+}
+
+const wholeServer = "/"
+
+func newRetrier(host string, requestTimeout time.Duration) *retrier {
+	r := &retrier{host: host, silence: cmp.Or(requestTimeout, defaultSilence), patience: defaultPatience}
+	if address, err := url.Parse(host); err == nil && address.Host != "" {
+		r.host = address.Redacted()
+	}
+	r.patience = min(r.patience, 3*r.silence)
+	return r
+}
+
+// UnreachableError means that retries did not get an answer from the server.
+type UnreachableError struct {
+	Host  string
+	Tried time.Duration // 0 where trying again cannot help
+	Err   error
+}
+
+func (e *UnreachableError) Error() string {
+	cause := e.Err
+	if inner, ok := errors.AsType[*url.Error](cause); ok {
+		cause = inner.Err // the rest is the request, which varies
+	}
+	if e.Tried == 0 {
+		return fmt.Sprintf("cannot connect to %s: %v", e.Host, cause)
+	}
+	return fmt.Sprintf("cannot reach %s, after trying for %s: %v", e.Host, e.Tried.Round(time.Second), cause)
+}
+
+func (e *UnreachableError) Unwrap() error { return e.Err }
+
+func (r *retrier) do(ctx context.Context, group string, outlivesCtx bool, try func(*attempt) error) error {
+	start := time.Now()
+	backoff := wait.Backoff{Duration: 50 * time.Millisecond, Factor: 2, Jitter: 1, Steps: 6}
+	for number, silence := 0, r.silence; ; number++ {
+		if err := cmp.Or(ctx.Err(), r.givenUp(wholeServer), r.givenUp(group)); err != nil {
+			return err
+		}
+		err := runAttempt(ctx, number, silence, outlivesCtx, try)
+		if err == nil || isStatus(err) {
+			r.answered.Store(true)
+		}
+		switch _, isTransport := errors.AsType[*url.Error](err); {
+		case err != nil && !outlivesCtx && ctx.Err() != nil:
+			return ctx.Err()
+		case !isPassing(err) && isTransport:
+			return &UnreachableError{Host: r.host, Err: err}
+		case !isPassing(err):
+			return err
+		}
+		delay := backoff.Step()
+		if seconds, ok := apierrors.SuggestsClientDelay(err); ok {
+			delay = max(delay, wait.Jitter(time.Duration(seconds)*time.Second, 0.25))
+		}
+		left := r.patienceNow() - time.Since(start) - delay
+		if left < 0 {
+			return r.giveUp(group, err, time.Since(start))
+		}
+		silence = min(r.silence, left+lastAttempt)
+		if err := Sleep(ctx, delay); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *retrier) patienceNow() time.Duration {
+	if r.answered.Load() {
+		return r.patience
+	}
+	return min(r.patience, firstContactPatience)
+}
+
+func (r *retrier) givenUp(key string) error {
+	stored, _ := r.gaveUp.Load(key)
+	if last, ok := stored.(failure); ok && time.Since(last.at) < r.patience {
+		return last.err
+	}
+	return nil
+}
+
+type failure struct {
+	err error
+	at  time.Time
+}
+
+func (r *retrier) giveUp(group string, err error, tried time.Duration) error {
+	if !isStatus(err) { // else it may be one aggregated API that is down
+		group, err = wholeServer, &UnreachableError{r.host, max(tried, time.Second), err}
+	}
+	r.gaveUp.Store(group, failure{err, time.Now()})
+	return err
+}
+
+// attempt is one try, which ends when the server has been silent for too long.
+type attempt struct {
+	ctx     context.Context
+	number  int
+	silence time.Duration
+	timer   *time.Timer
+}
+
+var errSilent = errors.New("the server does not answer")
+
+func runAttempt(ctx context.Context, number int, silence time.Duration, outlivesCtx bool, try func(*attempt) error) error {
+	if outlivesCtx {
+		ctx = context.WithoutCancel(ctx)
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	a := &attempt{ctx, number, silence, time.AfterFunc(silence, func() { cancel(errSilent) })}
+	defer a.timer.Stop()
+	err := try(a)
+	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
+		return errSilent
+	}
+	return err
+}
+
+// watch counts only the time spent waiting for body as silence.
+func (a *attempt) watch(body io.Reader) io.Reader {
+	return readerFunc(func(p []byte) (int, error) {
+		a.timer.Reset(a.silence)
+		defer a.timer.Stop()
+		return body.Read(p)
+	})
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+// isPassing reports whether the same request may well succeed a moment later.
+func isPassing(err error) bool {
+	if err == nil {
+		return false
+	}
+	switch StatusCode(err) {
+	case 0:
+	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return true
+	case http.StatusInternalServerError:
+		// Most are for good: an unknown field, an object too large for etcd.
+		return apierrors.IsServerTimeout(err) || containsAny(err.Error(), "etcdserver: leader changed", "etcdserver: request timed out", "etcdserver: no leader")
+	default:
+		return false
+	}
+	if dns, ok := errors.AsType[*net.DNSError](err); ok {
+		return !dns.IsNotFound
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok {
+		return op.Op != "remote error" // a TLS alert
+	}
+	return errors.Is(err, errSilent) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || utilnet.IsTimeout(err) ||
+		utilnet.IsProbableEOF(err) || containsAny(err.Error(), "http2: ", "stream error", "server closed idle connection")
+}
+
+// mayHaveLanded reports whether the server may have carried out a failed request.
+func mayHaveLanded(err error) bool {
+	if err == nil || utilnet.IsConnectionRefused(err) || apierrors.IsTooManyRequests(err) {
+		return false
+	}
+	return !isStatus(err) || isPassing(err)
+}
+
+func containsAny(s string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// Sleep waits, or returns ctx's error when that ends first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}

@@ -1,0 +1,97 @@
+package object
+
+import (
+	"bytes"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Live is an object as the server has it.
+type Live struct {
+	Content         Map // without what [Strip] removes
+	Marks           Marks
+	UID             string
+	ResourceVersion string
+	Terminating     bool
+
+	managedFields jsontext.Value
+}
+
+// ManagedFields is one entry of metadata.managedFields.
+type ManagedFields struct {
+	Manager     string         `json:"manager,omitempty"`
+	Operation   string         `json:"operation"`
+	APIVersion  string         `json:"apiVersion"`
+	Time        string         `json:"time,omitempty"`
+	FieldsType  string         `json:"fieldsType"`
+	Fields      jsontext.Value `json:"fieldsV1,omitempty"`
+	Subresource string         `json:"subresource,omitempty"`
+}
+
+// ParseLive decodes an answer of the server. The result refers to data.
+func ParseLive(data []byte) (*Live, error) {
+	live := &Live{}
+	d := newDecoder(data)
+	d.live = live
+	content, ok := d.value().(Map)
+	if d.err != nil {
+		return nil, d.err
+	}
+	if !ok {
+		return nil, errNotObject
+	}
+	live.Content = content
+	live.UID = Get[string](content, "metadata", "uid")
+	live.ResourceVersion = Get[string](content, "metadata", "resourceVersion")
+	live.Terminating = Get[string](content, "metadata", "deletionTimestamp") != ""
+	live.Marks = Strip(content)
+	return live, nil
+}
+
+// ManagedFields says which manager holds which fields.
+func (l *Live) ManagedFields() ([]ManagedFields, error) {
+	if len(l.managedFields) == 0 {
+		return nil, nil
+	}
+	return Unmarshal[[]ManagedFields](l.managedFields)
+}
+
+// MayHaveApplier is a cheap test, false if no manager has applied server-side.
+func (l *Live) MayHaveApplier() bool { return bytes.Contains(l.managedFields, []byte(`"Apply"`)) }
+
+// Label returns the value of a label that is not a mark.
+func (l *Live) Label(key string) string { return Get[string](l.Content, "metadata", "labels", key) }
+
+// Annotation returns the value of an annotation that is not a mark.
+func (l *Live) Annotation(key string) string {
+	return Get[string](l.Content, "metadata", "annotations", key)
+}
+
+// Strip removes from m, in place, the marks and the metadata that the control
+// plane sets. What remains is what a manifest can ask for.
+func Strip(m Map) Marks {
+	metadata := Get[Map](m, "metadata")
+	for _, key := range []string{
+		"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields",
+		"selfLink", "deletionTimestamp", "deletionGracePeriodSeconds",
+	} {
+		delete(metadata, key)
+	}
+	take := func(section, key string) string {
+		entries, isMap := metadata[section].(Map)
+		value, _ := entries[key].(string)
+		delete(entries, key)
+		if isMap && len(entries) == 0 || metadata[section] == nil {
+			delete(metadata, section)
+		}
+		return value
+	}
+	take("annotations", "deployment.kubernetes.io/revision")
+	take("annotations", "deprecated.daemonset.template.generation")
+	return Marks{
+		Managed:     take("labels", LabelManaged),
+		Set:         take("labels", LabelSet),
+		State:       take("annotations", AnnotationState),
+		LastApplied: take("annotations", AnnotationLastApplied),
+	}
+}

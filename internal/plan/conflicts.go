@@ -1,0 +1,106 @@
+package plan
+
+import (
+	"fmt"
+
+	smd "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/text"
+)
+
+// checkConflicts refuses the edits that would undo another manager's change.
+// Client-side the server checks nothing, and server-side it lets a dropped item
+// take other managers' fields with it, so the check is made here for both.
+func (j *job) checkConflicts(m *merger) {
+	if j.Takeover || j.policy.Upsert || j.policy.ForceConflicts {
+		return
+	}
+	j.holders.guarded = true
+	for _, e := range m.edits {
+		if e.old == nil || e.reorder {
+			continue
+		}
+		m.walk(e.cursor, e.old, func(p part, leaf bool) {
+			if holder := m.foreignHolder(p.path); leaf && holder != "" && !m.isOurs(p.cursor, p.value) {
+				wanted, _ := p.path.Find(j.After)
+				for _, change := range fieldpath.Compare(p.path, p.value, wanted) {
+					j.refuseConflict(change, holder)
+				}
+			}
+		})
+	}
+}
+
+func (h *holders) foreignHolder(path fieldpath.Path) string {
+	for _, e := range h.entries() {
+		if e.class == foreign && touches(e.fields, path) {
+			return e.describe()
+		}
+	}
+	return ""
+}
+
+func (e entry) describe() string {
+	if e.Subresource != "" {
+		return fmt.Sprintf("%s (%s)", e.Manager, e.Subresource)
+	}
+	return e.Manager
+}
+
+func (j *job) refuseConflict(change fieldpath.Change, holder string) {
+	message := fmt.Sprintf("%s was changed by %s", change.Path, holder)
+	if value, ok := j.show(change.Old); ok {
+		message = fmt.Sprintf("%s is %s, set by %s", change.Path, value, holder)
+	}
+	forcing := "overwrites it"
+	if value, ok := j.show(change.New); ok {
+		forcing = "sets it to " + value
+	} else if change.New == nil {
+		forcing = "removes it"
+	}
+	j.Findings = append(j.Findings, conflict(change.Path, message, forcing))
+}
+
+func conflict(path fieldpath.Path, message, forcing string) Finding {
+	return Finding{
+		Severity: Refusal, Code: Conflict, Path: path, Message: message, Flags: []string{"--force-conflicts"},
+		Hint: fmt.Sprintf("--ignore %s leaves it alone; --force-conflicts %s", text.Shell(path.String()), forcing),
+	}
+}
+
+// show returns a scalar for a message, unless it is a Secret's.
+func (j *job) show(value any) (string, bool) {
+	switch value.(type) {
+	case nil, object.Map, []any:
+		return "", false
+	}
+	return text.Cut(string(object.Encode(value)), 60), j.manifest.ID.Type() != object.Secret
+}
+
+// conflictsInOtherVersions covers the managers that wrote through another API
+// version, where the same field may have another path. Only the server can convert
+// paths, and its answer to a dry run shows what each of them would lose.
+func (h *holders) conflictsInOtherVersions(answer *object.Live) []Finding {
+	if h == nil || !h.guarded {
+		return nil
+	}
+	var findings []Finding
+	after := &holders{live: answer}
+	for _, e := range h.entries() {
+		if e.class != foreign || e.APIVersion == answer.Content["apiVersion"] {
+			continue
+		}
+		kept := union(after.entries(), func(a entry) bool { return a.Manager == e.Manager && a.APIVersion == e.APIVersion })
+		e.fields.Difference(kept).Leaves().Iterate(func(lost smd.Path) {
+			path := pathOf(lost)
+			if value, _ := path.Find(h.live.Content); value == nil && path[0].Field != "metadata" { // else it was checked by its path
+				f := conflict(path, fmt.Sprintf("%s was changed by %s, through %s", path, e.describe(), e.APIVersion), "")
+				f.Hint = "--force-conflicts overwrites it"
+				findings = append(findings, f)
+			}
+		})
+	}
+	return findings
+}

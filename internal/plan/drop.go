@@ -1,0 +1,78 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/kapply/kapply/internal/gotype"
+	"github.com/kapply/kapply/internal/object"
+)
+
+// drop returns what remains of a value that was applied before and has left the
+// manifest. What others have set in a map or a list remains. A struct or a list's
+// item goes as a whole, since the rest of it would not be valid alone.
+func (m *merger) drop(at cursor, live any) any {
+	parts := m.parts(at, live)
+	switch {
+	case m.isInsistedOn(at) && (parts == nil || at.isItem()), parts == nil && m.isTakenOver(at, live):
+		return live
+	case parts == nil, at.isItem():
+		return m.remove(at, live)
+	}
+	editsBefore, alive := len(m.edits), false
+	var rest []part
+	for _, p := range parts {
+		if p.last == nil {
+			alive = alive || m.isOthers(at, p)
+		} else if p.value = m.drop(p.cursor, p.value); p.value == nil {
+			continue
+		} else {
+			alive = alive || !m.isStructLeaf(at, p)
+		}
+		rest = append(rest, p)
+	}
+	if !alive {
+		m.edits = m.edits[:editsBefore]
+		return m.remove(at, live)
+	}
+	return assemble(live, rest)
+}
+
+// unset handles an explicit null, which removes a value whoever set it. Over a
+// map it only drops ours: a template's empty `annotations:` asks for no more.
+func (m *merger) unset(at cursor, live any) any {
+	entries, isMap := live.(object.Map)
+	switch {
+	case at.typ.Kind() == gotype.Struct && isMap && len(entries) == 0 && at.last == nil:
+		return live // the server writes some structs even when they are empty
+	case isMap && m.parts(at, live) != nil:
+		return m.drop(at, live)
+	}
+	return m.remove(at, live)
+}
+
+func (m *merger) remove(at cursor, live any) any {
+	m.edits = append(m.edits, edit{cursor: at, old: live})
+	return nil
+}
+
+func (m *merger) isInsistedOn(at cursor) bool {
+	return slices.ContainsFunc(m.entries(), func(e entry) bool { return e.class == foreign && e.insists() && has(e.fields, at.path) })
+}
+
+// isTakenOver reports whether someone has changed a leaf since it was applied.
+// They may not hold it: scaling to zero leaves replicas with no manager.
+func (m *merger) isTakenOver(at cursor, live any) bool {
+	return !m.isOurs(at, live) && !touches(m.of(retired), at.path) && !touches(m.of(own), at.path)
+}
+
+// isOthers reports whether p, which we never applied, keeps its parent in being.
+func (m *merger) isOthers(parent cursor, p part) bool {
+	if inner := m.parts(p.cursor, p.value); inner != nil && !p.isItem() {
+		return slices.ContainsFunc(inner, func(child part) bool { return m.isOthers(p.cursor, child) })
+	}
+	return !m.isStructLeaf(parent, p) && (touches(m.of(foreign), p.path) || touches(m.of(retired), p.path))
+}
+
+func (m *merger) isStructLeaf(parent cursor, p part) bool {
+	return parent.typ.Kind() == gotype.Struct && m.parts(p.cursor, p.value) == nil
+}

@@ -1,0 +1,163 @@
+package plan
+
+import (
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/gotype"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/text"
+)
+
+// hazards is what in a manifest rules out a mode.
+type hazards struct {
+	clientSide []string  // why kubectl's merge would corrupt the object
+	duplicates []Finding // server-side apply rejects these
+}
+
+// inspector checks a manifest against its Go type. The server would find wrong
+// types too, but only the first, and without the map key or the list index.
+type inspector struct {
+	*job
+	path fieldpath.Path // a stack, reused from field to field
+}
+
+func (j *job) inspect(content object.Map) {
+	in := inspector{job: j, path: make(fieldpath.Path, 0, 16)}
+	in.value(j.typ, content)
+	// Maps are visited in no order.
+	byPath := func(a, b Finding) int { return strings.Compare(a.Path.String(), b.Path.String()) }
+	slices.SortFunc(j.Findings, byPath)
+	slices.SortFunc(j.hazards.duplicates, byPath)
+	slices.Sort(j.hazards.clientSide)
+}
+
+func (in *inspector) here() fieldpath.Path { return slices.Clone(in.path) }
+
+func (in *inspector) child(step fieldpath.Step, typ *gotype.Type, value any) {
+	in.path = append(in.path, step)
+	in.value(typ, value)
+	in.path = in.path[:len(in.path)-1]
+}
+
+func (in *inspector) value(typ *gotype.Type, value any) {
+	if wanted, hint := mistyped(typ.Kind(), value); wanted != "" {
+		in.fail(Invalid, in.here(), fmt.Sprintf("%s must be %s", in.path, wanted), hint)
+		return
+	}
+	switch value := value.(type) {
+	case object.Map:
+		for name, child := range value {
+			if typ.Lacks(name) && child != nil {
+				in.unknownField(typ, name)
+			}
+			in.child(fieldpath.Step{Field: name}, typ.Field(name), child)
+		}
+	case []any:
+		in.listKeys(typ.ListKey(), value)
+		for i, item := range value {
+			in.child(fieldpath.Step{IsItem: true, Index: i}, typ.Item(), item)
+		}
+	case int64:
+		if (value > 1<<53 || value < -1<<53) && (in.typ.Kind() == gotype.Unknown || in.manifest.ID.Type() == object.CRD) {
+			in.hazards.clientSide = append(in.hazards.clientSide, fmt.Sprintf("a client-side merge would round %s", in.path))
+		}
+	}
+}
+
+// mistyped says what a value should have been, or "" if it fits its kind.
+func mistyped(kind gotype.Kind, value any) (wanted, hint string) {
+	sort := sortOf(value)
+	need := map[gotype.Kind]string{
+		gotype.Struct: "a map", gotype.Map: "a map", gotype.List: "a list", gotype.String: "a string",
+		gotype.Bytes: "a string", gotype.Int: "a number", gotype.Float: "a number", gotype.Bool: "a boolean",
+	}
+	switch {
+	case value == nil, kind == gotype.Unknown, kind == gotype.String && sort == "a string":
+	case kind == gotype.Quantity:
+		if _, err := resource.ParseQuantity(strings.TrimSpace(fmt.Sprint(value))); err != nil {
+			return "a quantity", "write it like 500m, 2, 128Mi or 1G"
+		}
+	case need[kind] != sort:
+		return need[kind] + ", not " + sort, typeHint(need[kind], sort)
+	case kind == gotype.Bytes:
+		if _, err := base64.StdEncoding.DecodeString(value.(string)); err != nil {
+			return "base64", "encode it; a Secret takes plain text under stringData"
+		}
+	case kind == gotype.Int:
+		if _, whole := value.(int64); !whole {
+			return "a whole number", ""
+		}
+	}
+	return "", ""
+}
+
+func sortOf(value any) string {
+	switch value.(type) {
+	case object.Map:
+		return "a map"
+	case []any:
+		return "a list"
+	case string:
+		return "a string"
+	case bool:
+		return "a boolean"
+	}
+	return "a number"
+}
+
+func typeHint(need, got string) string {
+	switch {
+	case need == "a string" && got == "a boolean":
+		return "quote it: YAML reads yes, no, on, off, y, n, true and false as booleans"
+	case need == "a string" && got == "a number":
+		return "quote it: YAML reads it as a number"
+	case need == "a string":
+		return "quote it, or put it in a block after |"
+	case got == "a string" && (need == "a number" || need == "a boolean"):
+		return "write it without quotes"
+	}
+	return "check the indentation and the dashes"
+}
+
+func (in *inspector) unknownField(typ *gotype.Type, name string) {
+	if in.policy.Lenient {
+		return
+	}
+	path := in.here().Field(name)
+	hint := "check its spelling and its indentation"
+	if nearest := text.Nearest(name, typ.FieldNames()); nearest != "" {
+		hint = fmt.Sprintf("did you mean %q?", nearest)
+	}
+	in.warn(UnknownField, path, fmt.Sprintf("%s is misspelt, or newer than this kapply", path), hint)
+	in.hazards.clientSide = append(in.hazards.clientSide, fmt.Sprintf("kapply does not know the field %s", path))
+}
+
+// listKeys finds items that share their whole key, or just the part of it that
+// kubectl merges by.
+func (in *inspector) listKeys(names []string, list []any) {
+	if names == nil || len(list) < 2 {
+		return
+	}
+	byKey, byFirst := map[string]int{}, map[string]bool{}
+	for i, item := range list {
+		key := fieldpath.KeyOf(item, names)
+		if key == nil {
+			continue
+		}
+		if first, seen := byKey[key.String()]; seen {
+			in.hazards.duplicates = append(in.hazards.duplicates, Finding{
+				Code: Duplicate, Path: in.here().Item(i, nil), Earlier: in.here().Item(first, nil),
+				Message: fmt.Sprintf("%s has two items with %s", in.path, strings.TrimPrefix(key.String(), "=")),
+			})
+		} else if byKey[key.String()] = i; byFirst[key[:1].String()] {
+			in.hazards.clientSide = append(in.hazards.clientSide, fmt.Sprintf("a client-side merge would confuse the items of %s with %s", in.path, key[:1]))
+		}
+		byFirst[key[:1].String()] = true
+	}
+}

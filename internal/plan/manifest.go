@@ -1,0 +1,87 @@
+package plan
+
+import (
+	"encoding/base64"
+
+	"github.com/kapply/kapply/internal/object"
+)
+
+// Manifest is one object of the input. It stays compact JSON, and is decoded
+// only while a decision is made.
+type Manifest struct {
+	ID                  object.ID
+	APIVersion          string
+	JSON                []byte
+	StatusIsSubresource bool
+
+	// NamespaceIsNew and NamespaceIsOurs describe the object's Namespace, if that
+	// is in the input too.
+	NamespaceIsNew, NamespaceIsOurs bool
+}
+
+// Content returns what the manifest asks for, with its nulls.
+func (m Manifest) Content() (object.Map, error) {
+	content, err := object.Decode(m.JSON)
+	if err == nil {
+		m.normalise(content)
+	}
+	return content, err
+}
+
+func (j *job) readManifest() bool {
+	content, err := object.Decode(j.manifest.JSON)
+	if err != nil {
+		j.fail(Invalid, nil, err.Error(), "")
+		return false
+	}
+	j.manifest.dropServerFields(content)
+	j.inspect(content)
+	j.manifest.normalise(content)
+	j.want = content
+	return !j.Blocks()
+}
+
+// normalise rewrites content, in place, into the form that the server stores.
+// It also reads last-applied, which kubectl keeps as the user wrote it.
+func (m Manifest) normalise(content object.Map) {
+	m.dropServerFields(content)
+	if metadata := object.Get[object.Map](content, "metadata"); metadata != nil {
+		if metadata["namespace"] = m.ID.Namespace; m.ID.Namespace == "" {
+			delete(metadata, "namespace")
+		}
+	}
+	switch m.ID.Type() {
+	case object.Secret:
+		foldStringData(content)
+	case "ClusterRole.rbac.authorization.k8s.io":
+		if content["aggregationRule"] != nil {
+			delete(content, "rules") // a controller writes them
+		}
+	}
+}
+
+// dropServerFields lets the output of `kubectl get -o yaml` be applied.
+func (m Manifest) dropServerFields(content object.Map) {
+	object.Strip(content)
+	if m.StatusIsSubresource {
+		delete(content, "status")
+	}
+}
+
+// foldStringData does what the server would. The server keeps no stringData, so
+// a key dropped from it could otherwise never be removed.
+func foldStringData(secret object.Map) {
+	for key, value := range object.Get[object.Map](secret, "stringData") {
+		data := object.Get[object.Map](secret, "data")
+		if data == nil {
+			data = object.Map{}
+			secret["data"] = data
+		}
+		if text, ok := value.(string); ok {
+			data[key] = base64.StdEncoding.EncodeToString([]byte(text))
+		} else if data[key] == nil {
+			data[key] = nil
+		}
+	}
+	delete(secret, "stringData")
+}

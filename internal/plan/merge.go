@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/object"
+)
+
+// merger merges a manifest into a live object and notes each edit.
+//
+// It gives the result of kubectl's three-way merge. It does not use
+// strategicpatch, which cannot see managedFields: that one wipes other managers'
+// keys from a map that is dropped, and confuses items that share a merge key.
+type merger struct {
+	shape
+	base     baseline
+	adopting bool
+	want     object.Map // the manifest, with live values at its ignored paths
+
+	edits []edit
+	// spared is the atomic values that stay as they are, although the live one has
+	// fields that the manifest's lacks.
+	spared []fieldpath.Path
+}
+
+// edit replaces the value at a place. A nil value is an absent one.
+type edit struct {
+	cursor
+	old, new any
+	reorder  bool // old and new are the keys of a list's items
+}
+
+// changes narrows the edit of an atomic value to the fields that differ in it.
+func (e edit) changes() []fieldpath.Change { return fieldpath.Compare(e.path, e.old, e.new) }
+
+// merge sets j.After.
+func (j *job) merge() *merger {
+	m := &merger{shape: j.shape(), adopting: j.policy.Adopt, want: j.withLiveValues(j.want)}
+	if j.Takeover {
+		j.forgetKubectlDefaults()
+	}
+	m.base = j.baseline()
+	m.base.content = j.withLiveValues(m.base.content)
+
+	// Labels and annotations are never dropped as a whole: the marks live there.
+	want, sections := m.want, []string{"labels", "annotations"}
+	for _, section := range sections {
+		if object.Get[any](want, "metadata", section) == nil && object.Get[any](j.Before, "metadata", section) != nil {
+			want = object.With(want, object.Map{}, "metadata", section)
+		}
+	}
+	j.After = m.fields(cursor{typ: j.typ, last: m.base.content}, want, j.Before)
+	for _, section := range sections {
+		if entries, ok := object.Get[any](j.After, "metadata", section).(object.Map); ok && len(entries) == 0 {
+			delete(object.Get[object.Map](j.After, "metadata"), section) // the merge made this map
+		}
+	}
+	slices.SortFunc(m.edits, func(a, b edit) int { return strings.Compare(a.path.String(), b.path.String()) })
+	return m
+}
+
+// value returns the merged value at a place, or nil for none.
+func (m *merger) value(at cursor, want, live any) any {
+	switch {
+	case object.Equal(want, live):
+		return live
+	case want == nil:
+		return m.unset(at, live)
+	}
+	switch live := live.(type) {
+	case object.Map:
+		if want, ok := want.(object.Map); ok && !m.isAtomicMap(at, live) {
+			return m.fields(at, want, live)
+		}
+	case []any:
+		if want, ok := want.([]any); ok {
+			if merged, ok := m.items(at, want, live); ok {
+				return merged
+			}
+		}
+	}
+	return m.whole(at, object.WithoutNulls(want), live)
+}
+
+func (m *merger) fields(at cursor, want, live object.Map) object.Map {
+	out, editsBefore := maps.Clone(live), len(m.edits)
+	set := func(name string, value any) {
+		if out[name] = value; value == nil {
+			delete(out, name)
+		}
+	}
+	for name, value := range want {
+		if !object.Equal(value, live[name]) {
+			set(name, m.value(at.field(name), value, live[name]))
+		}
+	}
+	for name := range object.Get[object.Map](at.last) {
+		if _, wanted := want[name]; !wanted && live[name] != nil {
+			set(name, m.drop(at.field(name), live[name]))
+		}
+	}
+	if at.typ.IsUnion() && len(m.edits) > editsBefore {
+		// With `type: Recreate`, the rollingUpdate that the server defaulted has to go.
+		for name, value := range out {
+			if _, isMap := value.(object.Map); isMap && want[name] == nil {
+				set(name, m.remove(at.field(name), live[name]))
+			}
+		}
+	}
+	return out
+}
+
+// whole merges a scalar, an atomic value, or one that live lacks.
+func (m *merger) whole(at cursor, want, live any) any {
+	switch fit := compare(at.typ, want, live); {
+	case fit == same:
+		return live
+	case fit == within && m.adopting, fit < different && m.undisturbed(at, want):
+		if live != nil {
+			m.spared = append(m.spared, at.path)
+		}
+		return live
+	}
+	m.edits = append(m.edits, edit{cursor: at, old: live, new: want})
+	return want
+}
+
+// undisturbed reports whether we applied this very value and nobody has written
+// it since, for that would have taken it from us. What else the live value has is
+// then the server's defaults, and no dry run is needed to know it.
+func (m *merger) undisturbed(at cursor, want any) bool {
+	unchanged := m.base.sameManifest || m.base.exact && m.baseIsOurs() && object.Equal(at.last, want)
+	return unchanged && has(m.of(own), at.path)
+}
+
+// baseIsOurs is false once kubectl has applied over us and replaced last-applied.
+func (m *merger) baseIsOurs() bool { return !m.base.exact || !has(m.of(foreign), lastAppliedPath()) }
+
+// isOurs reports whether a live leaf has the value that we gave it.
+func (m *merger) isOurs(at cursor, live any) bool {
+	return has(m.of(own), at.path) || at.last != nil && m.baseIsOurs() && compare(at.typ, at.last, live) == same
+}

@@ -1,0 +1,109 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+)
+
+// keyedList is a list whose items each have a key of their own.
+type keyedList struct {
+	at        cursor
+	keys      []fieldpath.Key
+	positions map[string]int
+	last      map[string]any // the items that were applied before
+}
+
+// newKeyedList returns false if the list has to be treated as atomic.
+func newKeyedList(at cursor, names []string, items, live []any) (keyedList, bool) {
+	list := keyedList{at: at, last: map[string]any{}}
+	for _, item := range items {
+		key := keyAmong(item, names, live)
+		if key == nil {
+			return list, false
+		}
+		list.keys = append(list.keys, key)
+	}
+	last, _ := at.last.([]any)
+	for _, item := range last {
+		list.last[keyAmong(item, names, live).String()] = item
+	}
+	list.positions = fieldpath.Positions(list.keys)
+	return list, names != nil && len(list.positions) == len(items)
+}
+
+// keyAmong returns an item's key. An item may leave a key field to a default in
+// its CRD, and then takes it from the live item that agrees on the others.
+func keyAmong(item any, names []string, live []any) fieldpath.Key {
+	if key := fieldpath.KeyOf(item, names); key != nil {
+		return key
+	}
+	var partial fieldpath.Key
+	for _, name := range names {
+		partial = append(partial, fieldpath.KeyOf(item, []string{name})...)
+	}
+	if at := slices.IndexFunc(live, partial.Identifies); partial != nil && at >= 0 {
+		return fieldpath.KeyOf(live[at], names)
+	}
+	return partial
+}
+
+func (l keyedList) cursor(i int) cursor {
+	return cursor{l.at.path.Item(i, l.keys[i]), l.at.typ.Item(), l.last[l.keys[i].String()]}
+}
+
+// in returns the position of l's item i in other.
+func (l keyedList) in(other keyedList, i int) (int, bool) {
+	j, ok := other.positions[l.keys[i].String()]
+	return j, ok
+}
+
+// sharedWith returns the keys that both lists have, in l's order.
+func (l keyedList) sharedWith(other keyedList) []any {
+	var shared []any
+	for i, key := range l.keys {
+		if _, ok := l.in(other, i); ok {
+			shared = append(shared, key.String())
+		}
+	}
+	return shared
+}
+
+// items merges a keyed list, or returns false for an atomic one. The order is
+// that of server-side apply: the manifest's, with other items staying ahead of
+// the item that followed them.
+func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
+	names := m.listKey(at, liveItems)
+	want, wantOK := newKeyedList(at, names, wantItems, liveItems)
+	live, liveOK := newKeyedList(at, names, liveItems, nil)
+	if !wantOK || !liveOK {
+		return nil, false
+	}
+	upcoming := want.sharedWith(live)
+	if before := live.sharedWith(want); !slices.Equal(before, upcoming) {
+		m.edits = append(m.edits, edit{cursor: at, old: before, new: upcoming, reorder: true})
+	}
+
+	out, next := []any{}, 0
+	takeLiveOnly := func() {
+		for ; next < len(liveItems); next++ {
+			if _, wanted := live.in(want, next); wanted {
+				if len(upcoming) > 0 && upcoming[0] == live.keys[next].String() {
+					return
+				}
+			} else if c := live.cursor(next); c.last == nil || m.drop(c, liveItems[next]) != nil {
+				out = append(out, liveItems[next])
+			}
+		}
+	}
+	for i, item := range wantItems {
+		takeLiveOnly()
+		var current any
+		if j, ok := want.in(live, i); ok {
+			current, upcoming = liveItems[j], upcoming[1:]
+		}
+		out = append(out, m.value(want.cursor(i), item, current))
+	}
+	takeLiveOnly()
+	return out, true
+}

@@ -1,0 +1,38 @@
+package plan
+
+import (
+	"fmt"
+
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/kapply/kapply/internal/text"
+)
+
+// etcdLimit is etcd's default --max-request-bytes.
+const etcdLimit = 1536 << 10
+
+// MayNotFit is a cheap test, false if the manifest alone is within etcd's limit.
+func (m Manifest) MayNotFit() bool { return len(m.JSON) > etcdLimit }
+
+// CheckSize fails an object that etcd would refuse, which a dry run does not
+// show. stored is its JSON as it would be, and current as it is, if it exists.
+func (d *Decision) CheckSize(stored, current []byte) {
+	const envelope = 512 // the key, and etcd's transaction around the value
+	if len(stored)+envelope <= etcdLimit {
+		return
+	}
+	size := storedSize(stored)
+	if size+envelope > etcdLimit && storedSize(current) <= etcdLimit { // else this etcd allows more
+		d.fail(TooLarge, nil, fmt.Sprintf("it would take %s in etcd, which holds at most 1.5 MiB for an object", text.Size(size)),
+			"make it smaller; if this cluster's etcd allows more, pass --preflight=false")
+	}
+}
+
+// storedSize knows that built-in kinds are stored as protobuf, and others as JSON.
+func storedSize(data []byte) int {
+	typed, _, err := scheme.Codecs.UniversalDeserializer().Decode(data, nil, nil)
+	if message, ok := typed.(interface{ Size() int }); ok && err == nil {
+		return message.Size()
+	}
+	return len(data)
+}

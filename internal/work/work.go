@@ -1,0 +1,51 @@
+// Package work runs tasks concurrently, bounded both in number and in the bytes
+// of JSON that they have in hand.
+package work
+
+import (
+	"context"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// capacity bounds the JSON in flight. Decoded, and beside its live and merged
+// versions, an object takes some twenty times its size.
+const capacity = 2 << 20
+
+// Limiter is a bound that several groups can share. A task must not wait for
+// another task of the same Limiter.
+type Limiter struct {
+	slots    *semaphore.Weighted
+	smallest int
+}
+
+// NewLimiter allows up to tasks at once, and fewer when they are large.
+func NewLimiter(tasks int) *Limiter {
+	return &Limiter{semaphore.NewWeighted(capacity), max(capacity/tasks, 1)}
+}
+
+// Group is tasks that are waited for together.
+type Group struct {
+	limiter *Limiter
+	running sync.WaitGroup
+}
+
+// Group returns an empty group under the limiter.
+func (l *Limiter) Group() *Group { return &Group{limiter: l} }
+
+// Go starts a task of size bytes when there is room. If ctx ends first, the task
+// never runs.
+func (g *Group) Go(ctx context.Context, size int, task func()) {
+	weight := int64(min(max(size, g.limiter.smallest), capacity))
+	if g.limiter.slots.Acquire(ctx, weight) != nil {
+		return
+	}
+	g.running.Go(func() {
+		defer g.limiter.slots.Release(weight)
+		task()
+	})
+}
+
+// Wait returns when every task that was started has ended.
+func (g *Group) Wait() { g.running.Wait() }

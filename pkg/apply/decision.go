@@ -1,0 +1,111 @@
+package apply
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/text"
+	"github.com/kapply/kapply/pkg/split"
+)
+
+func (r *run) decide(c *Change) *plan.Decision { return r.planner.Decide(c.manifest, c.parseLive()) }
+
+// record makes a decision the change's, in place of any earlier one.
+func (r *run) record(c *Change, d *plan.Decision) {
+	c.Action, c.Mode, c.ModeReason = actionOf(d.Action), Mode(d.Mode), d.ModeReason
+	c.Ignored, c.Kept, c.fingerprint = d.Ignored, d.Kept, d.Fingerprint
+	for _, rule := range d.Matched {
+		r.matched.Store(rule, true)
+	}
+	if c.delta = nil; !c.Action.Writes() {
+		c.live, c.NotValidated = nil, ""
+	} else if d.Before != nil || d.Settled {
+		c.delta = object.Encode(object.MergePatch(c.base(d.Before), d.After))
+	}
+	c.dropFindings(func(Problem) bool { return true })
+	for _, f := range d.Findings {
+		p := c.problemOf(f)
+		c.findings = append(c.findings, p)
+		c.report(p)
+	}
+}
+
+func actionOf(action plan.Action) Action {
+	return [...]Action{
+		plan.Undecided: Undecided, plan.Unchanged: Unchanged, plan.Create: Created,
+		plan.Update: Configured, plan.Adopt: Adopted, plan.Missing: Missing,
+	}[action]
+}
+
+func (c *Change) dropFindings(match func(Problem) bool) {
+	c.findings = slices.DeleteFunc(c.findings, func(f Problem) bool {
+		if match(f) {
+			c.Problems = slices.DeleteFunc(c.Problems, f.sameAs)
+		}
+		return match(f)
+	})
+}
+
+func (c *Change) problemOf(f plan.Finding) Problem {
+	p := Problem{
+		Severity: Severity(f.Severity), Code: string(f.Code), Position: c.positionOf(f.Path),
+		Field: f.Path.String(), Message: f.Message, Hint: f.Hint, Flags: f.Flags,
+	}
+	if f.Earlier != nil {
+		p.Message += fmt.Sprintf(", on lines %d and %d", c.positionOf(f.Earlier).Line, p.Position.Line)
+	}
+	return p
+}
+
+func (c *Change) positionOf(path fieldpath.Path) split.Position {
+	if len(path) == 0 {
+		return c.Position
+	}
+	written := c.asWritten()
+	_, route := path.Find(written)
+	if object.IsSecret(written) && path[0].Field == "data" {
+		if _, folded := append(fieldpath.Path{}.Field("stringData"), path[1:]...).Find(written); len(folded) >= len(route) {
+			route = folded
+		}
+	}
+	return c.source.PositionOf(route...)
+}
+
+// asWritten returns the manifest before any normalising, or nil if it is no object.
+func (c *Change) asWritten() object.Map {
+	content, _ := object.Decode(c.source.JSON)
+	return content
+}
+
+// warnOfUnmatchedRules catches a path that protects nothing because of a slip.
+func (r *run) warnOfUnmatchedRules() {
+	warn := func(rule fieldpath.Rule, message, hint string) {
+		if _, ok := r.matched.Load(rule.String()); !ok {
+			r.report(Problem{Severity: Warning, Code: codeUnmatched, Field: rule.String(), Message: fmt.Sprintf(message, rule), Hint: hint})
+		}
+	}
+	for _, rule := range r.planner.Ignore {
+		if _, ok := r.matched.Load(rule.String()); !ok {
+			warn(rule, "the ignored path %s matches nothing, in the input or in the cluster", r.nearMiss(rule))
+		}
+	}
+	for _, rule := range r.planner.Unignore {
+		warn(rule, "no object has %s among its recorded paths", "a path in the annotation "+object.AnnotationIgnore+" is taken back by editing the manifest")
+	}
+}
+
+func (r *run) nearMiss(rule fieldpath.Rule) string {
+	inScope := r.where(func(c *Change) bool { return rule.AppliesTo(c.Ref.Group, c.Ref.Kind, c.Ref.Name) })
+	if len(inScope) == 0 {
+		return "no object of the input has that kind and name"
+	}
+	for _, c := range inScope {
+		if miss := plan.NearMiss(rule, c.asWritten(), c.before()); miss != "" {
+			return "did you mean " + text.Shell(miss) + "?"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,130 @@
+package apply
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+)
+
+// Operation is what a run does with the objects that it is given.
+type Operation int
+
+// The operations.
+const (
+	Apply  Operation = iota
+	Adopt            // make existing objects kapply's, and change no value
+	Delete           // delete the objects, or with none the whole Set
+)
+
+// Mode is how an object is applied.
+type Mode string
+
+// The modes.
+const (
+	Auto       Mode = ""
+	ClientSide Mode = "client"
+	ServerSide Mode = "server"
+)
+
+// Validation is what the server does with a field that it does not know.
+type Validation string
+
+// The levels, as in kubectl.
+const (
+	ValidationStrict Validation = "Strict"
+	ValidationWarn   Validation = "Warn"
+	ValidationIgnore Validation = "Ignore"
+)
+
+// The values that [Options] has where it is left zero.
+const (
+	DefaultFieldManager = "kapply"
+	DefaultConcurrency  = 32
+	DefaultTimeout      = 5 * time.Minute
+)
+
+// Options shapes a run. The zero value is `kapply apply` with no flag.
+type Options struct {
+	Operation Operation
+
+	Namespace        string // for objects that name none; "default" if empty
+	EnforceNamespace bool   // an object in another namespace is an error
+	Selector         string // a label selector that limits the run
+
+	Mode         Mode
+	FieldManager string
+	Validation   Validation // strict if empty
+
+	Upsert         bool     // take objects that are not kapply's, and force conflicts
+	ForceConflicts bool     // overwrite fields that another manager changed
+	Ignore         []string // paths that keep their live value; Adopt records them
+	Unignore       []string // recorded paths that Adopt takes back
+
+	// SkipPreflight sends no dry runs while planning.
+	SkipPreflight bool
+	// Preview makes a plan only to show it, for which reading rights are enough.
+	Preview          bool
+	WarningsAsErrors bool // of the server's warnings
+	KeepObjects      bool // for [Change.Object]
+
+	Concurrency int // requests at once
+	Timeout     time.Duration
+
+	// OnProgress, if set, is called often and never concurrently.
+	OnProgress func(Progress)
+	// OnDone, if set, is called by Execute for each change, in the plan's order, once
+	// its outcome is final.
+	OnDone func(*Change)
+}
+
+// Validate finds the mistakes that need no cluster to be seen. [Client.Plan]
+// calls it too.
+func (o Options) Validate() error {
+	_, _, err := o.parse()
+	return err
+}
+
+func (o Options) withDefaults() Options {
+	o.Namespace = cmp.Or(o.Namespace, "default")
+	o.FieldManager = cmp.Or(o.FieldManager, DefaultFieldManager)
+	o.Validation = cmp.Or(o.Validation, ValidationStrict)
+	o.Concurrency = cmp.Or(o.Concurrency, DefaultConcurrency)
+	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
+	return o
+}
+
+func (o Options) parse() (plan.Policy, labels.Selector, error) {
+	var errs []error
+	check := func(ok bool, format string, args ...any) {
+		if !ok {
+			errs = append(errs, fmt.Errorf(format, args...))
+		}
+	}
+	rules := func(paths []string) (parsed []fieldpath.Rule) {
+		for _, path := range paths {
+			rule, err := fieldpath.Parse(path)
+			check(err == nil, "malformed field path: %w", err)
+			parsed = append(parsed, rule)
+		}
+		return parsed
+	}
+	selector, err := labels.Parse(o.Selector)
+	check(err == nil, "malformed label selector: %w", err)
+	check(o.Mode == Auto || o.Mode == ClientSide || o.Mode == ServerSide, "unknown mode %q", o.Mode)
+	check(o.Concurrency >= 0, "the concurrency must be positive")
+	check(o.Timeout >= 0, "the timeout must be positive")
+	check(o.Unignore == nil || o.Operation == Adopt, "only adopt takes recorded paths back")
+	policy := plan.Policy{
+		Adopt: o.Operation == Adopt, Upsert: o.Upsert, ForceConflicts: o.ForceConflicts,
+		Mode: object.Mode(o.Mode), Manager: o.FieldManager, Lenient: o.Validation != ValidationStrict,
+		Ignore: rules(o.Ignore), Unignore: rules(o.Unignore),
+	}
+	return policy, selector, errors.Join(errs...)
+}

@@ -1,0 +1,127 @@
+package apply
+
+import (
+	"context"
+	"errors"
+
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+)
+
+// write carries out one change of the input.
+func (r *run) write(ctx context.Context, c *Change) Outcome {
+	uncertain := false
+	err := r.carryOut(ctx, c, func(d *plan.Decision) error {
+		if d.Writes == nil && !uncertain {
+			c.Action = Unchanged // someone else has made the same change
+		}
+		return r.sendWrites(ctx, c, d, &uncertain)
+	})
+	if err == nil {
+		return Done
+	}
+	outcome := Failed
+	if errors.Is(err, ctx.Err()) {
+		outcome = NotAttempted
+	}
+	if uncertain {
+		// The user is owed the truth even after an interrupt, so ask.
+		switch d, err := r.replan(context.WithoutCancel(ctx), c); {
+		case err != nil:
+			outcome = Uncertain
+		case d.Writes == nil:
+			return Done
+		}
+	}
+	r.reportFailure(c, err)
+	return outcome
+}
+
+func (r *run) sendWrites(ctx context.Context, c *Change, d *plan.Decision, uncertain *bool) error {
+	// A handover cannot be undone, so it never goes ahead of a write that would fail.
+	if len(d.Writes) > 1 && c.NotValidated != "" {
+		if _, err := r.send(ctx, c, d.DryRun, true); err != nil {
+			return err
+		}
+	}
+	var previous kube.Answer
+	for i, w := range d.Writes {
+		if i > 0 {
+			written, err := object.ParseLive(previous.Body)
+			if err != nil {
+				return err
+			}
+			w = w.After(written.ResourceVersion)
+		}
+		answer, err := r.send(ctx, c, w, false)
+		if *uncertain = *uncertain || answer.Uncertain; err != nil {
+			return err
+		}
+		previous = answer
+		r.keepObject(c, answer.Body)
+	}
+	return nil
+}
+
+// carryOut makes a request for a planned change. If the object has moved since the
+// plan, it plans again, and goes on only if that gives the same change.
+//
+// This also recognises a write whose answer was lost: its repeat conflicts with
+// it, and the new plan has nothing left to write.
+func (r *run) carryOut(ctx context.Context, c *Change, request func(*plan.Decision) error) (err error) {
+	var d *plan.Decision
+	for replans := 0; replans <= maxReplans; replans++ {
+		err = r.patiently(ctx, c, func() (err error) {
+			switch {
+			case d != nil:
+			case replans > 0, c.unserved && c.live != nil: // the latter was read in another version
+				d, err = r.replan(ctx, c)
+			default:
+				d = r.decide(c)
+			}
+			if err != nil {
+				return err
+			}
+			return request(d)
+		})
+		if d = nil; !kube.HasMoved(err, c.target) {
+			break
+		}
+	}
+	return err
+}
+
+// movedError is an object that is no longer what the user was shown.
+type movedError struct{ message, hint string }
+
+func (e movedError) Error() string { return e.message }
+
+// replan reads an object again, and returns its decision if that is the planned
+// one or has nothing to write.
+func (r *run) replan(ctx context.Context, c *Change) (*plan.Decision, error) {
+	fresh := *c // c keeps describing the plan unless the new decision is accepted
+	fresh.Problems = nil
+	if err := r.reread(ctx, &fresh); err != nil {
+		return nil, err
+	}
+	d := r.decide(&fresh)
+	if d.Blocks() || d.Fingerprint != c.fingerprint {
+		// The server may find that there is nothing to it. If it cannot say, there is.
+		_ = r.settle(ctx, &fresh, d)
+	}
+	appeared := c.live == nil && fresh.live != nil
+	switch {
+	case d.Action == plan.Unchanged, !d.Blocks() && d.Fingerprint == c.fingerprint && d.Action != plan.Missing:
+	case !d.Blocks() && (appeared && (r.options.Upsert || d.Takeover) || c.unserved && c.live != nil):
+		r.record(c, d)
+	case appeared:
+		return nil, movedError{"someone else created it since the plan", "run again to see what differs; --upsert takes it and overwrites it"}
+	case fresh.live == nil:
+		return nil, movedError{"it was deleted since the plan", "run again"}
+	default:
+		return nil, movedError{"it changed since the plan", "run again to see the difference"}
+	}
+	c.live, c.stored, c.unserved = fresh.live, fresh.stored, false
+	return d, nil
+}
