@@ -25,6 +25,7 @@ kapply apply -f deploy/ -n shop --applyset shop --prune --wait`),
 		RunE: s.execute,
 	}
 	s.addApplyFlags(command.Flags())
-	s.addExecuteFlags(command.Flags())
+	s.addExecuteFlags(command)
+	s.addWaitFlags(command.Flags())
 	return command
 }

@@ -71,7 +71,7 @@ kapply adopt -f deploy/ --ignore spec.replicas`),
 	flags.IntVarP(&a.verbose, "verbose", "v", 0, "Name the ignored fields that differ, and the objects behind each count")
 	flags.Lookup("verbose").NoOptDefVal = "1"
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(a.newApply())
+	root.AddCommand(a.newApply(), a.newDiff(), a.newAdopt())
 	return root
 }
 

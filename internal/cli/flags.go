@@ -1,18 +1,12 @@
 package cli
 
 import (
-	"fmt"
-	"os"
-	"strconv"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
 
-	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/apply"
 )
-
-const filenameVariable = "KAPPLY_FILENAME"
 
 // Each add method defines a group of flags that commands share.
 
@@ -41,88 +35,22 @@ func (s *session) addApplyFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.options.ForceConflicts, "force-conflicts", false, "Overwrite fields that another manager has changed")
 }
 
-func (s *session) addExecuteFlags(flags *pflag.FlagSet) {
-	addChoice(flags, &s.dryRun, "dry-run", "server", "Write nothing: server (or true) checks each write, client only reads; or none (or false)", "none", "client", "server", "true", "false")
+func (s *session) addExecuteFlags(command *cobra.Command) {
+	flags := command.Flags()
+	addChoice(flags, &s.dryRun, "dry-run", "server", "Write nothing: server checks each write, client only reads; or none", "none", "client", "server", "true", "false")
+	flags.BoolVar(&s.liveDiff, "diff", true, "Show the diff on stderr before writing")
+	flags.BoolVar(&s.confirm, "confirm", false, "Ask on the terminal before writing")
+	flags.StringVar(&s.reportFile, "report", "", "Write the results as JSON to this file, or to stdout with -")
+	s.addFullFlag(flags)
+	s.printFlags = genericclioptions.NewPrintFlags("")
+	s.printFlags.AddFlags(command)
 }
 
-// noArguments explains the likely reasons for a stray word.
-func (s *session) noArguments(command *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	if _, err := strconv.Atoi(args[0]); err == nil && len(args) == 1 && s.verbose > 0 {
-		return nil // kubectl's "-v 6"
-	}
-	hint := fmt.Sprintf("name each manifest with -f: %s -f %s", command.CommandPath(), text.Shell(args[0]))
-	command.Flags().Visit(func(flag *pflag.Flag) {
-		if _, err := os.Stat(args[0]); err != nil && flag.NoOptDefVal != "" && followsFlag(s.args, flag.Name, args[0]) {
-			hint = fmt.Sprintf("write --%s=%s, with an equals sign", flag.Name, text.Shell(args[0]))
-		}
-	})
-	return usage(fmt.Sprintf("unexpected argument %q", args[0]), hint)
+func (s *session) addFullFlag(flags *pflag.FlagSet) {
+	flags.BoolVar(&s.full, "full", false, "Fold nothing in the diff")
 }
 
-func followsFlag(args []string, flag, word string) bool {
-	for i := 1; i < len(args); i++ {
-		if args[i-1] == "--"+flag && args[i] == word {
-			return true
-		}
-	}
-	return false
-}
-
-// completeOptions turns the flags into options, and finds bad usage.
-func (s *session) completeOptions(command *cobra.Command) error {
-	o := &s.options
-	o.Mode = map[string]apply.Mode{"true": apply.ServerSide, "false": apply.ClientSide}[s.serverSide.value]
-	o.Validation = map[string]apply.Validation{
-		"warn": apply.ValidationWarn, "ignore": apply.ValidationIgnore, "false": apply.ValidationIgnore,
-	}[s.validate.value]
-	o.SkipPreflight = !s.preflight || s.dryRunKind() == "client"
-	o.Preview = o.Preview || s.dryRunKind() == "client"
-	o.OnProgress = s.console.setProgress
-	if o.Concurrency < 1 {
-		return usage("--concurrency must be at least 1", "")
-	}
-	if err := s.completeSources(command); err != nil {
-		return err
-	}
-	for _, path := range append(o.Ignore, o.Unignore...) {
-		if info, err := os.Stat(path); err == nil && path != "" {
-			s.warnOfFile(path, info.IsDir())
-		}
-	}
-	if err := o.Validate(); err != nil {
-		return hinted{err, "see `" + command.CommandPath() + " --help`"}
-	}
-	return nil
-}
-
-// warnOfFile does not fail: a folder may well be called spec or data.
-func (s *session) warnOfFile(path string, isFolder bool) {
-	what := "a file"
-	if isFolder {
-		what = "a folder"
-	}
-	s.console.label("hint", fmt.Sprintf("%s is %s, but --ignore takes a field, such as spec.replicas; to leave objects out, use -l or narrower -f flags", path, what))
-}
-
-func (s *session) completeSources(command *cobra.Command) error {
-	sources := &s.sources
-	sources.Stdin = s.stdin
-	switch name := os.Getenv(filenameVariable); {
-	case sources.Kustomize != "" && (sources.Filenames != nil || sources.Recursive):
-		return usage("-k cannot be combined with -f or -R", "add the files to the kustomization's resources")
-	case sources.Kustomize != "", sources.Filenames != nil:
-	case name != "":
-		sources.Filenames = []string{name}
-	default:
-		return usage("no manifests were named", fmt.Sprintf("%s -f deploy/, or set %s=deploy/ once", command.CommandPath(), filenameVariable))
-	}
-	return nil
-}
-
-// dryRunKind returns "client", "server", or "" for a real run.
-func (s *session) dryRunKind() string {
-	return map[string]string{"client": "client", "server": "server", "true": "server"}[s.dryRun.value]
+func (s *session) addWaitFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&s.options.Wait, "wait", false, "Wait until every object is ready, and what is deleted is gone")
+	flags.DurationVar(&s.options.Timeout, "timeout", apply.DefaultTimeout, "How long to wait")
 }

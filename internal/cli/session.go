@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"os"
 	"time"
 
-	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/cli-runtime/pkg/printers"
 
 	"github.com/kapply/kapply/internal/input"
 	"github.com/kapply/kapply/pkg/apply"
@@ -16,11 +18,14 @@ type session struct {
 	*app
 
 	// The flags.
-	sources                      input.Sources
-	options                      apply.Options
-	serverSide, validate, dryRun choice
-	preflight                    bool
+	sources                            input.Sources
+	options                            apply.Options
+	serverSide, validate, dryRun       choice
+	preflight, liveDiff, full, confirm bool
+	reportFile                         string
+	printFlags                         *genericclioptions.PrintFlags
 
+	printer       printers.ResourcePrinter
 	started       time.Time
 	client        *apply.Client
 	plan          *apply.Plan // nil if there is none
@@ -30,34 +35,6 @@ type session struct {
 
 func (a *app) newSession() *session {
 	return &session{app: a, started: time.Now(), printed: map[problemKey]bool{}}
-}
-
-// execute is apply, adopt and delete: plan, show, write, and say what happened.
-func (s *session) execute(command *cobra.Command, _ []string) error {
-	ctx := command.Context()
-	if err := s.completeOptions(command); err != nil {
-		return err
-	}
-	s.options.OnDone = s.printResult
-	err := s.makePlan(ctx)
-	s.printProblems()
-	if err != nil {
-		s.printStop(ctx, err)
-		return err
-	}
-	s.printNotes()
-	if s.dryRunKind() != "" {
-		for _, c := range s.plan.Changes {
-			s.printResult(c)
-		}
-	} else {
-		s.console.startProgress()
-		err = s.client.Execute(ctx, s.plan)
-		s.console.stopProgress()
-		s.printProblems()
-	}
-	s.printSummary(ctx, err)
-	return err
 }
 
 // makePlan reads the input and plans it. It plans even if some of the input is
@@ -78,7 +55,7 @@ func (s *session) makePlan(ctx context.Context) (err error) {
 	if s.plan, err = s.client.Plan(ctx, content.Objects, s.options); err != nil {
 		return err
 	}
-	if unreadable {
+	if s.noteFilesAsPaths() || unreadable {
 		return apply.ErrFailed
 	}
 	return s.plan.Err()
@@ -88,6 +65,18 @@ func (s *session) noteInputProblems(severity apply.Severity, problems []split.Pr
 	for _, p := range problems {
 		s.inputProblems = append(s.inputProblems, apply.Problem{Severity: severity, Code: "input", Position: p.Position, Message: p.Message, Hint: p.Hint})
 	}
+}
+
+// noteFilesAsPaths stops a run whose user believes that --ignore leaves a file out.
+// It goes by what matched, since a folder may well be called data or spec.
+func (s *session) noteFilesAsPaths() (found bool) {
+	for _, p := range s.plan.Problems() {
+		if _, err := os.Stat(p.Field); err == nil && p.Code == "unmatched" {
+			p.Severity, p.Message, p.Hint = apply.Error, p.Field+" names a file, and no field", takesAField
+			s.inputProblems, found = append(s.inputProblems, p), true
+		}
+	}
+	return found
 }
 
 func (s *session) changes() []*apply.Change {

@@ -79,10 +79,10 @@ func (s *session) countIgnored() string {
 	for _, c := range s.changes() {
 		ignored += len(c.Ignored)
 	}
-	switch {
-	case ignored == 0:
+	switch ignored {
+	case 0:
 		return ""
-	case ignored == 1:
+	case 1:
 		return "; 1 ignored field differs from the manifest"
 	}
 	return fmt.Sprintf("; %d ignored fields differ from the manifest", ignored)

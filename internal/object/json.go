@@ -119,3 +119,6 @@ func Unmarshal[T any](data []byte) (T, error) {
 	err := json.Unmarshal(data, &value, jsontext.AllowDuplicateNames(true))
 	return value, err
 }
+
+// IsJSON reports whether data is one JSON value, with no key twice in an object.
+func IsJSON(data []byte) bool { return jsontext.Value(data).IsValid() }

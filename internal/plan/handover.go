@@ -29,7 +29,7 @@ func (j *job) needsHandover(m *merger) bool {
 func (j *job) handover(m *merger) []entry {
 	removed := &smd.Set{}
 	for _, e := range m.edits {
-		if e.new == nil && !(j.policy.Adopt && !j.policy.Upsert) {
+		if e.new == nil && (!j.policy.Adopt || j.policy.Upsert) {
 			removed = removed.Union(m.nodesOf(e.cursor, e.old))
 		}
 	}

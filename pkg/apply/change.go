@@ -106,7 +106,7 @@ func (c *Change) BeforeAndAfter() (before, after []byte) {
 // of a Secret masked; or if it has not, as planned. It needs Options.KeepObjects.
 func (c *Change) Object() []byte {
 	content, err := object.Decode(c.stored)
-	if err != nil {
+	if err != nil || c.NotValidated != "" && c.Outcome != Done {
 		content = c.after()
 	}
 	if content == nil {

@@ -74,8 +74,9 @@ type Options struct {
 	WarningsAsErrors bool // of the server's warnings
 	KeepObjects      bool // for [Change.Object]
 
-	Concurrency int // requests at once
-	Timeout     time.Duration
+	Concurrency int           // requests at once
+	Wait        bool          // until every object is ready, and what is deleted is gone
+	Timeout     time.Duration // of each wait
 
 	// OnProgress, if set, is called often and never concurrently.
 	OnProgress func(Progress)

@@ -42,14 +42,14 @@ func kubectlObjects(data []byte) (objects []map[string]any, ok bool) {
 
 // readsDifferently matches the input that kapply reads otherwise on purpose.
 var readsDifferently = regexp.MustCompile(strings.Join([]string{
-	`\r([^\n]|$)`,                  // CR alone ends a line; kubectl then misses the separators
-	`[\x{85}\x{2028}\x{2029}]`,     // kubectl's parser sees markers after these, and drops what follows
-	`\x{FEFF}|\x00|^[\xff\xfe]`,    // byte order marks are dropped, and UTF-16 is decoded
-	`(?m)^\.\.\.`,                  // kubectl drops a document after an end marker
-	`(?m)^%`,                       // a directive starts a document
-	`(?m)^---[^\n]`,                // kubectl drops other white space, and content, after a separator
-	`(?m)^[^\n]{1000}`,             // kubectl drops a last line that fills its buffer
-	`0b[-+]`,                       // kubectl reads 0b-1 as a number
+	`\r([^\n]|$)`,               // CR alone ends a line; kubectl then misses the separators
+	`[\x{85}\x{2028}\x{2029}]`,  // kubectl's parser sees markers after these, and drops what follows
+	`\x{FEFF}|\x00|^[\xff\xfe]`, // byte order marks are dropped, and UTF-16 is decoded
+	`(?m)^\.\.\.`,               // kubectl drops a document after an end marker
+	`(?m)^%`,                    // a directive starts a document
+	`(?m)^---[^\n]`,             // kubectl drops other white space, and content, after a separator
+	`(?m)^[^\n]{1000}`,          // kubectl drops a last line that fills its buffer
+	`0b[-+]`,                    // kubectl reads 0b-1 as a number
 }, "|"))
 
 // refusedOnPurpose matches the errors for input that kubectl takes, and mangles.

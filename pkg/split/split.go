@@ -43,7 +43,7 @@ type Problem struct {
 }
 
 // Error returns the position and the message.
-func (p Problem) Error() string { return p.Position.String() + ": " + p.Message }
+func (p Problem) Error() string { return p.String() + ": " + p.Message }
 
 // Document is the unparsed text of one YAML document or JSON value. Its
 // position is that of its first line that is not blank or a comment.

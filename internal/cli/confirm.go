@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+var errDeclined = errors.New("not confirmed; nothing was written")
+
+// openTerminal opens the controlling terminal, because stdin may be the manifests.
+func openTerminal() (*os.File, error) {
+	name := "/dev/tty"
+	if runtime.GOOS == "windows" {
+		name = "CONIN$"
+	}
+	terminal, err := os.Open(name)
+	if err != nil {
+		return nil, usage("--confirm needs a terminal", "in a script, run `kapply diff` as a step of its own, and leave out --confirm")
+	}
+	return terminal, nil
+}
+
+// askToGoOn returns nil only for a yes, or if there is nothing to write.
+func (s *session) askToGoOn(ctx context.Context, terminal *os.File) error {
+	if !slices.ContainsFunc(s.plan.Changes, writes) {
+		return nil
+	}
+	_, _ = fmt.Fprint(s.console.stderr, "Make these changes? [y/N] ")
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(terminal).ReadString('\n') // the end of input is a no
+		answers <- strings.ToLower(strings.TrimSpace(answer))
+	}()
+	select {
+	case <-ctx.Done():
+		s.console.say("")
+		return ctx.Err()
+	case answer := <-answers:
+		if answer != "y" && answer != "yes" {
+			return errDeclined
+		}
+		return nil
+	}
+}

@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kapply/kapply/pkg/apply"
+)
+
+// execute is apply, adopt and delete. The report is written however they end.
+func (s *session) execute(command *cobra.Command, _ []string) error {
+	if err := s.checkReportFile(); err != nil {
+		return err
+	}
+	err := s.planAndWrite(command)
+	if s.reportFile != "" {
+		return s.writeReport(command, s.reportFile, err)
+	}
+	return err
+}
+
+func (s *session) planAndWrite(command *cobra.Command) (err error) {
+	ctx := command.Context()
+	if err := cmp.Or(s.completeOptions(command), s.completeOutput()); err != nil {
+		return err
+	}
+	var terminal *os.File
+	if s.confirm && s.dryRunKind() == "" {
+		if terminal, err = openTerminal(); err != nil {
+			return err
+		}
+		defer func() { _ = terminal.Close() }()
+	}
+
+	err = s.makePlan(ctx)
+	if s.liveDiff && (err == nil || errors.Is(err, apply.ErrRefused)) {
+		s.showLiveDiff()
+	}
+	if err == nil {
+		s.printNotes()
+	}
+	s.printProblems()
+	if err == nil && terminal != nil {
+		err = s.askToGoOn(ctx, terminal)
+	}
+	if err != nil {
+		s.printStop(ctx, err)
+		return err
+	}
+
+	err = s.write(ctx)
+	s.printProblems()
+	printErr := s.printObjects()
+	s.printSummary(ctx, err)
+	return cmp.Or(err, printErr)
+}
+
+func (s *session) write(ctx context.Context) error {
+	if s.dryRunKind() != "" {
+		for _, c := range s.plan.Changes {
+			s.printResult(c)
+		}
+		return nil
+	}
+	s.console.startProgress()
+	defer s.console.stopProgress()
+	return s.client.Execute(ctx, s.plan)
+}

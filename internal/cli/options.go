@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/kapply/kapply/internal/text"
+	"github.com/kapply/kapply/pkg/apply"
+)
+
+const filenameVariable = "KAPPLY_FILENAME"
+
+// noArguments explains the likely reasons for a stray word.
+func (s *session) noArguments(command *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if _, err := strconv.Atoi(args[0]); err == nil && len(args) == 1 && s.verbose > 0 {
+		return nil // kubectl's "-v 6"
+	}
+	hint := fmt.Sprintf("name each manifest with -f: %s -f %s", command.CommandPath(), text.Shell(args[0]))
+	command.Flags().Visit(func(flag *pflag.Flag) {
+		if _, err := os.Stat(args[0]); err != nil && flag.NoOptDefVal != "" && followsFlag(s.args, flag.Name, args[0]) {
+			hint = fmt.Sprintf("write --%s=%s, with an equals sign", flag.Name, text.Shell(args[0]))
+		}
+	})
+	return usage(fmt.Sprintf("unexpected argument %q", args[0]), hint)
+}
+
+func followsFlag(args []string, flag, word string) bool {
+	for i := 1; i < len(args); i++ {
+		if args[i-1] == "--"+flag && args[i] == word {
+			return true
+		}
+	}
+	return false
+}
+
+// completeOptions turns the flags into options, and finds bad usage.
+func (s *session) completeOptions(command *cobra.Command) error {
+	o := &s.options
+	o.Mode = map[string]apply.Mode{"true": apply.ServerSide, "false": apply.ClientSide}[s.serverSide.value]
+	o.Validation = map[string]apply.Validation{
+		"warn": apply.ValidationWarn, "ignore": apply.ValidationIgnore, "false": apply.ValidationIgnore,
+	}[s.validate.value]
+	o.SkipPreflight = !s.preflight || s.dryRunKind() == "client"
+	o.Preview = o.Preview || s.dryRunKind() == "client"
+	o.OnProgress = s.console.setProgress
+	if o.Concurrency < 1 {
+		return usage("--concurrency must be at least 1", "")
+	}
+	if err := s.completeSources(command); err != nil {
+		return err
+	}
+	if err := o.Validate(); err != nil {
+		for _, path := range slices.Concat(o.Ignore, o.Unignore) {
+			if _, statErr := os.Stat(path); statErr == nil {
+				return hinted{err, takesAField}
+			}
+		}
+		return hinted{err, "see `" + command.CommandPath() + " --help`"}
+	}
+	return nil
+}
+
+const takesAField = "--ignore takes a field, such as spec.replicas, not a file; to leave objects out, use -l or narrower -f flags"
+
+func (s *session) completeSources(command *cobra.Command) error {
+	sources := &s.sources
+	sources.Stdin = s.stdin
+	switch name := os.Getenv(filenameVariable); {
+	case sources.Kustomize != "" && (sources.Filenames != nil || sources.Recursive):
+		return usage("-k cannot be combined with -f or -R", "add the files to the kustomization's resources")
+	case sources.Kustomize != "", sources.Filenames != nil:
+	case name != "":
+		sources.Filenames = []string{name}
+	default:
+		return usage("no manifests were named", fmt.Sprintf("%s -f deploy/, or set %s=deploy/ once", command.CommandPath(), filenameVariable))
+	}
+	return nil
+}
+
+// dryRunKind returns "client", "server", or "" for a real run.
+func (s *session) dryRunKind() string {
+	return map[string]string{"client": "client", "server": "server", "true": "server"}[s.dryRun.value]
+}

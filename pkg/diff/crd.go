@@ -1,0 +1,114 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kapply/kapply/internal/crdschema"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/text"
+)
+
+// compareSchemas adds what changes for the users of a CRD to e, and returns the
+// two CRDs without their schemas, for the ordinary comparison.
+func (e *entry) compareSchemas(before, after object.Map, full bool) (object.Map, object.Map) {
+	oldVersions, newVersions := crdschema.Versions(before), crdschema.Versions(after)
+	for _, old := range oldVersions {
+		next := crdschema.Find(newVersions, old.Name)
+		if old.Served && !next.Served {
+			e.addDanger(lossOfData, old.Name+" is no longer served")
+		}
+		if next.Name != "" {
+			e.addSchemaChanges(old.Name, crdschema.Compare(old.Schema, next.Schema), full)
+		}
+	}
+	return withoutSchemas(before, newVersions, full), withoutSchemas(after, oldVersions, full)
+}
+
+// withoutSchemas drops the schemas that have been compared, and folds the others.
+func withoutSchemas(crd object.Map, other []crdschema.Version, full bool) object.Map {
+	versions := slices.Clone(object.Get[[]any](crd, "spec", "versions"))
+	for i, v := range crdschema.Versions(crd) {
+		version := object.Get[object.Map](versions[i])
+		if crdschema.Find(other, v.Name).Name != "" {
+			versions[i] = object.Patched(version, object.Map{"schema": nil})
+		} else if !full {
+			versions[i] = object.With(version, fmt.Sprintf("(%s folded; --full shows them)", text.Count(len(yamlLines(version["schema"])), "line")), "schema")
+		}
+	}
+	return object.With(crd, versions, "spec", "versions")
+}
+
+func (e *entry) addSchemaChanges(version string, changes []crdschema.Change, full bool) {
+	var lines []line
+	descriptions := 0
+	for _, group := range groupAlike(changes, full) {
+		c, path := group[0], placesOf(group)
+		switch c.Kind {
+		case crdschema.Removed:
+			e.addDanger(lossOfData, fmt.Sprintf("%s: removed %s (%s)", version, path, c.Detail))
+			lines = append(lines, line{danger, fmt.Sprintf("removed %s (%s)", path, c.Detail)})
+		case crdschema.Retyped, crdschema.Tightened:
+			e.addDanger(narrowing, fmt.Sprintf("%s: narrowed %s: %s", version, path, c.Detail))
+			lines = append(lines, line{danger, fmt.Sprintf("narrowed %s: %s", path, c.Detail)})
+		case crdschema.Added:
+			lines = append(lines, line{added, fmt.Sprintf("%s (%s)", path, c.Detail)})
+		case crdschema.Description:
+			if descriptions += len(group); full {
+				lines = append(lines, line{unchanged, path + ": description"})
+				lines = append(lines, diffLines(textLines(object.Get[string](c.Old), object.Get[string](c.New)))...)
+			}
+		default:
+			lines = append(lines, line{unchanged, path + ": " + cmp.Or(c.Detail, keywordChange(c, full))})
+		}
+	}
+	if descriptions > 0 && !full {
+		lines = append(lines, line{remark, fmt.Sprintf("… %s changed; --full shows them", text.Count(descriptions, "description"))})
+	}
+	if lines != nil {
+		e.schemas = append(e.schemas, hunk{"schema of " + version, lines})
+	}
+}
+
+func keywordChange(c crdschema.Change, full bool) string {
+	sides := []line{{removed, string(object.Encode(c.Old))}, {added, string(object.Encode(c.New))}}
+	if !full {
+		sides = cutLongLines(sides, false)
+	}
+	switch {
+	case c.Old == nil:
+		return fmt.Sprintf("new %s %s", c.Keyword, sides[1].text)
+	case c.New == nil:
+		return fmt.Sprintf("drops %s %s", c.Keyword, sides[0].text)
+	}
+	return fmt.Sprintf("%s %s → %s", c.Keyword, sides[0].text, sides[1].text)
+}
+
+// groupAlike gathers one change to fields of one name: a CRD embeds the same Go
+// type in many places. Removals are always named one by one.
+func groupAlike(changes []crdschema.Change, full bool) [][]crdschema.Change {
+	var groups [][]crdschema.Change
+	positions := map[string]int{}
+	for _, c := range changes {
+		key := fmt.Sprint(c.Kind)
+		if c.Kind != crdschema.Description {
+			key = string(object.Encode([]any{c.Kind, c.Path[strings.LastIndex(c.Path, ".")+1:], c.Detail, c.Keyword, c.Old, c.New}))
+		}
+		if at, ok := positions[key]; ok && !full && !c.LosesData() {
+			groups[at] = append(groups[at], c)
+		} else {
+			positions[key], groups = len(groups), append(groups, []crdschema.Change{c})
+		}
+	}
+	return groups
+}
+
+func placesOf(group []crdschema.Change) string {
+	path := cmp.Or(group[0].Path, "the root")
+	if len(group) > 1 {
+		path += fmt.Sprintf(" and %d more like it", len(group)-1)
+	}
+	return path
+}

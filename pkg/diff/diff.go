@@ -1,0 +1,109 @@
+// Package diff shows how Kubernetes objects differ, to a person or to a program.
+// It needs no cluster.
+//
+// Every form leaves out what the server and kapply keep on an object for
+// themselves, masks the values of Secrets, and escapes control characters.
+package diff
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/object"
+)
+
+// Object is two versions of one object. Only Before or After is required.
+type Object struct {
+	Before, After []byte // JSON; nil where the object does not exist
+
+	// Name, as in "deployment.apps/web", and Namespace are needed only for an object
+	// that has problems and no JSON.
+	Name, Namespace string
+	Source          string   // where it is defined, as in "web.yaml:12"
+	Notes           []string // shown under its name
+	Refusals        []string // why the change is refused
+	Errors          []string // why the change would fail
+	Replaced        bool     // it is deleted and created anew
+	WithStatus      bool     // status is compared too
+}
+
+// Operation is what happens to a field.
+type Operation string
+
+// The operations.
+const (
+	Add     Operation = "add"
+	Remove  Operation = "remove"
+	Replace Operation = "replace"
+)
+
+// Change is one field that differs.
+type Change struct {
+	Path      string // in the language of kapply's --ignore
+	Operation Operation
+}
+
+// Changes returns the fields that differ, in a stable order. An object that is
+// created or deleted has none.
+func (o Object) Changes() ([]Change, error) {
+	p, err := o.parse()
+	if err != nil || p.before == nil || p.after == nil {
+		return nil, err
+	}
+	var changes []Change
+	for _, c := range fieldpath.Compare(nil, p.before, p.after) {
+		operation := Replace
+		if c.Old == nil {
+			operation = Add
+		} else if c.New == nil {
+			operation = Remove
+		}
+		changes = append(changes, Change{c.Path.String(), operation})
+	}
+	return changes, nil
+}
+
+// pair is an Object, decoded, cleaned and masked.
+type pair struct {
+	Object
+	id            object.ID
+	apiVersion    string
+	before, after object.Map
+	sensitive     bool
+}
+
+func (o Object) parse() (pair, error) {
+	before, errBefore := o.clean(o.Before)
+	after, errAfter := o.clean(o.After)
+	if err := errors.Join(errBefore, errAfter); err != nil {
+		return pair{}, fmt.Errorf("comparing %s: %w", cmp.Or(o.Name, o.Source, "an object"), err)
+	}
+	p := pair{Object: o}
+	p.Before, p.After = nil, nil
+	p.before, p.after = object.Mask(before, after)
+	known := after
+	if known == nil {
+		known = before
+	}
+	p.apiVersion = object.Get[string](known, "apiVersion")
+	gvk := schema.FromAPIVersionAndKind(p.apiVersion, object.Get[string](known, "kind"))
+	p.id = object.ID{Group: gvk.Group, Kind: gvk.Kind, Namespace: object.Get[string](known, "metadata", "namespace"), Name: object.Get[string](known, "metadata", "name")}
+	p.Name, p.Namespace = cmp.Or(o.Name, p.id.String()), cmp.Or(o.Namespace, p.id.Namespace)
+	p.sensitive = p.isSensitive()
+	return p, nil
+}
+
+func (o Object) clean(data []byte) (object.Map, error) {
+	if data == nil {
+		return nil, nil
+	}
+	content, err := object.Decode(data)
+	if object.Strip(content); !o.WithStatus {
+		delete(content, "status")
+	}
+	return object.WithoutNulls(content), err
+}

@@ -1,0 +1,132 @@
+package diff
+
+import (
+	"strings"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/object"
+)
+
+// action is what happens to an object, as the counts put it.
+type action string
+
+const (
+	toCreate  action = "to create"
+	toChange  action = "to change"
+	toReplace action = "to replace"
+	toDelete  action = "to delete"
+	refused   action = "refused"
+	failing   action = "with errors"
+)
+
+// urgency orders what a reviewer has to see first.
+type urgency int
+
+const (
+	routine urgency = iota
+	narrowing
+	lossOfData
+	deletion
+	blocked
+)
+
+// entry is one object's share of a review. It has text and no decoded object, so
+// a review of thousands stays small.
+type entry struct {
+	name, label string
+	sign        string
+	action      action
+	notes       []string
+	urgency     urgency
+	dangers     []line
+	schemas     []hunk
+	hunks       []hunk
+	shared      int // how many of its hunks are shown with other objects'
+}
+
+func newEntry(p pair, options Options) *entry {
+	e := &entry{name: p.Name, label: p.label(), notes: p.Notes}
+	switch {
+	case p.before == nil && p.after == nil:
+		e.sign, e.action = "?", toChange
+	case p.before == nil:
+		e.sign, e.action = "+", toCreate
+		if !options.Brief || options.Full {
+			e.addHunks(p, []hunk{{lines: styled(added, yamlLines(withoutBinary(p.after)))}}, true, options)
+		}
+	case p.after == nil:
+		e.sign, e.action, e.urgency = "-", toDelete, deletion
+		if options.Full {
+			e.hunks = []hunk{{lines: styled(removed, yamlLines(withoutBinary(p.before)))}}
+		}
+	default:
+		e.sign, e.action = "~", toChange
+		e.compare(p, options)
+	}
+	if p.Replaced {
+		e.sign, e.action = "±", toReplace
+		e.addDanger(deletion, "it is deleted and created anew")
+	}
+	e.addProblems(refused, "refused", p.Refusals, options)
+	e.addProblems(failing, "would fail", p.Errors, options)
+	return e
+}
+
+func (p pair) label() string {
+	label := p.Name
+	if p.Namespace != "" {
+		label += " in " + p.Namespace
+	}
+	if p.Source != "" {
+		label += " (" + p.Source + ")"
+	}
+	return label
+}
+
+func (e *entry) kind() string {
+	kind, _, _ := strings.Cut(e.name, "/")
+	return kind
+}
+
+func (e *entry) addDanger(u urgency, text string) {
+	e.urgency, e.dangers = max(e.urgency, u), append(e.dangers, line{danger, text})
+}
+
+func (e *entry) addProblems(a action, word string, messages []string, options Options) {
+	for _, message := range messages {
+		if e.action = a; options.Brief {
+			e.addDanger(blocked, word)
+			return
+		}
+		e.addDanger(blocked, word+": "+message)
+	}
+}
+
+func (e *entry) compare(p pair, options Options) {
+	before, after := withoutBinary(p.before), withoutBinary(p.after)
+	if p.id.Type() == object.CRD {
+		before, after = e.compareSchemas(before, after, options.Full)
+	}
+	for _, c := range fieldpath.Compare(nil, before, after) {
+		_, wasText := c.Old.(string)
+		_, isText := c.New.(string)
+		isData := wasText || isText || p.id.Type() == "ConfigMap"
+		e.addHunks(p, hunksOf("", c), isData, options)
+	}
+}
+
+func (e *entry) addHunks(p pair, hunks []hunk, foldable bool, options Options) {
+	if !options.Full {
+		if foldable && !p.sensitive {
+			hunks = fold(hunks)
+		}
+		for i := range hunks {
+			hunks[i].lines = cutLongLines(hunks[i].lines, p.sensitive)
+		}
+	}
+	e.hunks = append(e.hunks, hunks...)
+}
+
+func (e *entry) isEmpty() bool {
+	return e.action == toChange && e.hunks == nil && e.schemas == nil && e.dangers == nil && e.notes == nil && e.shared == 0
+}

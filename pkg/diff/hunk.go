@@ -1,0 +1,103 @@
+package diff
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/text"
+)
+
+// hunk is one change, under the path of the map or list that it is in.
+type hunk struct {
+	path  string
+	lines []line
+}
+
+// hunksOf renders a change. prefix leads into an embedded document.
+func hunksOf(prefix string, c fieldpath.Change) []hunk {
+	here := prefix + c.Path.String()
+	old, wasText := c.Old.(string)
+	next, isText := c.New.(string)
+	switch {
+	case wasText && isText:
+		if hunks := embeddedJSON(here+" › ", old, next); hunks != nil {
+			return hunks
+		}
+		if strings.Contains(old, "\n") || strings.Contains(next, "\n") {
+			return []hunk{{here, withContext(diffLines(textLines(old, next)))}}
+		}
+	case hasParts(c.Old) && hasParts(c.New), len(c.Path) == 0:
+		return []hunk{{here, withContext(diffLines(yamlLines(c.Old), yamlLines(c.New)))}}
+	}
+	step, parent := c.Path[len(c.Path)-1], c.Path[:len(c.Path)-1]
+	side := func(s style, value any) []line {
+		switch {
+		case value == nil:
+			return nil
+		case step.IsItem:
+			return styled(s, yamlLines([]any{value}))
+		}
+		return styled(s, yamlLines(object.Map{step.Field: value}))
+	}
+	return []hunk{{strings.TrimSuffix(prefix+parent.String(), " › "), append(side(removed, c.Old), side(added, c.New)...)}}
+}
+
+// embeddedJSON returns nil unless both strings are JSON that differs in more than
+// its layout.
+func embeddedJSON(prefix, old, next string) (hunks []hunk) {
+	decode := func(s string) any {
+		if s = strings.TrimSpace(s); s == "" || s[0] != '{' && s[0] != '[' || !object.IsJSON([]byte(s)) {
+			return nil
+		}
+		value, _ := object.DecodeValue([]byte(s))
+		return value
+	}
+	before, after := decode(old), decode(next)
+	if before == nil || after == nil {
+		return nil
+	}
+	for _, c := range fieldpath.Compare(nil, before, after) {
+		hunks = append(hunks, hunksOf(prefix, c)...)
+	}
+	return hunks
+}
+
+// textLines splits two texts, and shows a final newline only if one lacks it.
+func textLines(a, b string) (linesA, linesB []string) {
+	differ := strings.HasSuffix(a, "\n") != strings.HasSuffix(b, "\n")
+	split := func(s string) []string {
+		body, ends := strings.CutSuffix(s, "\n")
+		if differ && !ends {
+			body += `\ (no newline at the end)`
+		}
+		return strings.Split(body, "\n")
+	}
+	return split(a), split(b)
+}
+
+func withContext(lines []line) (out []line) {
+	shown := 0
+	for _, s := range spansOfChange(lines, 2) {
+		if s.from > shown && shown > 0 {
+			out = append(out, line{remark, "… " + text.Count(s.from-shown, "unchanged line")})
+		}
+		out, shown = append(out, lines[s.from:s.to]...), s.to
+	}
+	return out
+}
+
+// withoutBinary replaces a ConfigMap's binary data by its size.
+func withoutBinary(content object.Map) object.Map {
+	for key, value := range object.Get[object.Map](content, "binaryData") {
+		if data, err := base64.StdEncoding.DecodeString(object.Get[string](value)); err == nil && content["kind"] == "ConfigMap" {
+			content = object.With(content, fmt.Sprintf("(binary, %s, sha256 %s)", text.Size(len(data)), fingerprint(data)), "binaryData", key)
+		}
+	}
+	return content
+}
+
+func fingerprint(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data))[:8] }

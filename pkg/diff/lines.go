@@ -1,0 +1,110 @@
+package diff
+
+import (
+	"unicode/utf8"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+)
+
+// style is the role of a line of output.
+type style int
+
+const (
+	unchanged style = iota
+	removed
+	added
+	heading // a field's path
+	remark
+	danger
+	title // an object's name
+	section
+)
+
+type line struct {
+	style style
+	text  string
+}
+
+func styled(s style, texts []string) []line {
+	lines := make([]line, len(texts))
+	for i, text := range texts {
+		lines[i] = line{s, text}
+	}
+	return lines
+}
+
+// diffLines returns every line of a and b, with as few removed and added as
+// possible, and in each run of changes the removed ones first.
+func diffLines(a, b []string) []line {
+	var out []line
+	i, j := 0, 0
+	for _, match := range append(commonLines(a, b), [2]int{len(a), len(b)}) {
+		out = append(out, styled(removed, a[i:match[0]])...)
+		out = append(out, styled(added, b[j:match[1]])...)
+		if i, j = match[0]+1, match[1]+1; i <= len(a) {
+			out = append(out, line{unchanged, a[i-1]})
+		}
+	}
+	return out
+}
+
+// commonLines returns the indexes of a longest common subsequence.
+func commonLines(a, b []string) (matches [][2]int) {
+	inB := make(map[string]bool, len(b))
+	for _, text := range b {
+		inB[text] = true
+	}
+	// The library compares characters, so each line becomes one. Leaving out the
+	// lines that only one side has keeps a complete rewrite from being quadratic.
+	symbols := map[string]rune{}
+	for _, text := range a {
+		if inB[text] && symbols[text] == 0 {
+			const afterSurrogates = 0x10000
+			symbols[text] = afterSurrogates + rune(len(symbols))
+		}
+	}
+	encode := func(texts []string) (encoded []rune, indexes []int) {
+		for i, text := range texts {
+			if symbol := symbols[text]; symbol != 0 {
+				encoded, indexes = append(encoded, symbol), append(indexes, i)
+			}
+		}
+		return encoded, indexes
+	}
+	runesA, indexesA := encode(a)
+	runesB, indexesB := encode(b)
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0 // or the output would depend on the machine's speed
+	for _, edit := range differ.DiffMainRunes(runesA, runesB, false) {
+		n := utf8.RuneCountInString(edit.Text)
+		for k := 0; k < n && edit.Type == diffmatchpatch.DiffEqual; k++ {
+			matches = append(matches, [2]int{indexesA[k], indexesB[k]})
+		}
+		if edit.Type != diffmatchpatch.DiffInsert {
+			indexesA = indexesA[n:]
+		}
+		if edit.Type != diffmatchpatch.DiffDelete {
+			indexesB = indexesB[n:]
+		}
+	}
+	return matches
+}
+
+// span is lines[from:to].
+type span struct{ from, to int }
+
+// spansOfChange returns the changed lines with their context.
+func spansOfChange(lines []line, context int) (spans []span) {
+	for i, l := range lines {
+		if l.style == unchanged {
+			continue
+		}
+		next := span{max(i-context, 0), min(i+1+context, len(lines))}
+		if last := len(spans) - 1; last >= 0 && next.from <= spans[last].to {
+			spans[last].to = next.to
+		} else {
+			spans = append(spans, next)
+		}
+	}
+	return spans
+}

@@ -1,0 +1,168 @@
+package diff
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/kapply/kapply/internal/text"
+)
+
+// Options shapes a view.
+type Options struct {
+	Color bool
+	Full  bool // fold nothing, and show each object's changes with that object
+	// Brief shows a new object as one line, and that an object has problems but not
+	// which: for a caller that reports those itself.
+	Brief     bool
+	Unchanged int // how many other objects to count as unchanged
+}
+
+// Review writes the view for a person: the counts, then what is dangerous, then
+// the objects by kind. It writes nothing if nothing differs. Its layout is not
+// for programs, and may change.
+func Review(w io.Writer, objects iter.Seq[Object], options Options) error {
+	r, err := newReview(objects, options)
+	if err != nil || len(r.entries) == 0 {
+		return err
+	}
+	out, paint := bufio.NewWriter(w), newPalette(options.Color)
+	lines := []line{{title, r.counts()}}
+	for _, s := range r.sections() {
+		lines = append(append(lines, line{section, ""}, line{section, s.name}), slices.Concat(s.blocks...)...)
+	}
+	for _, l := range lines {
+		for _, row := range l.rows(options.Full) {
+			if l.style != title && l.style != section {
+				row = "  " + row
+			}
+			_, _ = out.WriteString(paint.line(l.style, row) + "\n") // Flush reports it
+		}
+	}
+	return out.Flush()
+}
+
+// rows makes a line safe to print, with its marker, and wraps it if it is long.
+func (l line) rows(full bool) []string {
+	const width = 240
+	lead := l.style.marker() + " "
+	if l.style == title || l.style == section || l.style == heading {
+		lead = ""
+	}
+	safe := text.Line(l.text)
+	if full || len(safe) <= width {
+		return []string{lead + safe}
+	}
+	var rows []string
+	for chunk := range slices.Chunk([]rune(safe), width) {
+		rows = append(rows, lead+string(chunk))
+		lead = l.style.marker() + " ↪ "
+	}
+	return rows
+}
+
+type review struct {
+	entries []*entry // by kind
+	options Options
+}
+
+// part is a heading and what is under it. A block is never split.
+type part struct {
+	name   string
+	urgent bool
+	blocks [][]line
+}
+
+func newReview(objects iter.Seq[Object], options Options) (*review, error) {
+	r := &review{options: options}
+	for o := range objects {
+		p, err := o.parse()
+		if err != nil {
+			return nil, err
+		}
+		if e := newEntry(p, options); e.isEmpty() {
+			r.options.Unchanged++
+		} else {
+			r.entries = append(r.entries, e)
+		}
+	}
+	slices.SortStableFunc(r.entries, func(a, b *entry) int { return strings.Compare(a.kind(), b.kind()) })
+	return r, nil
+}
+
+func (r *review) counts() string {
+	counts := map[action]int{"unchanged": r.options.Unchanged}
+	for _, e := range r.entries {
+		counts[e.action]++
+	}
+	var parts []string
+	for _, a := range []action{failing, refused, toCreate, toChange, toReplace, toDelete, "unchanged"} {
+		if counts[a] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[a], a))
+		}
+	}
+	return "Plan: " + strings.Join(parts, ", ")
+}
+
+func (r *review) sections() []part {
+	parts := []part{r.dangers()}
+	if !r.options.Full {
+		parts = append(parts, r.takeSharedChanges())
+	}
+	for _, e := range r.entries {
+		if e.hunks == nil && e.schemas == nil && (e.urgency > routine || e.shared > 0 && e.notes == nil) {
+			continue // all there is to say has been said
+		}
+		if parts[len(parts)-1].name != e.kind() {
+			parts = append(parts, part{name: e.kind()})
+		}
+		last := &parts[len(parts)-1]
+		last.blocks = append(last.blocks, e.block())
+	}
+	return slices.DeleteFunc(parts, func(p part) bool { return p.blocks == nil })
+}
+
+func (r *review) dangers() part {
+	entries := slices.DeleteFunc(slices.Clone(r.entries), func(e *entry) bool { return e.urgency == routine })
+	slices.SortStableFunc(entries, func(a, b *entry) int { return cmp.Compare(b.urgency, a.urgency) })
+	p := part{name: "Look at these first", urgent: true}
+	for _, e := range entries {
+		block := []line{e.title()}
+		if e.sign == "-" {
+			block = append(block, line{danger, "it is deleted"})
+		}
+		p.blocks = append(p.blocks, append(block, e.dangers...))
+	}
+	return p
+}
+
+func (e *entry) title() line { return line{title, e.sign + " " + e.label} }
+
+func (e *entry) block() []line {
+	if e.hunks == nil && e.schemas == nil && e.sign == "+" && e.notes != nil { // one line, as promised
+		return []line{{title, e.title().text + ": " + strings.Join(e.notes, "; ")}}
+	}
+	lines := append([]line{e.title()}, styled(remark, e.notes)...)
+	lines = append(lines, linesOf(slices.Concat(e.schemas, e.hunks))...)
+	if e.shared > 0 {
+		lines = append(lines, line{remark, fmt.Sprintf("… and %s shared with other objects, above", text.Count(e.shared, "change"))})
+	}
+	return lines
+}
+
+// linesOf puts neighbouring hunks of one path under one heading.
+func linesOf(hunks []hunk) (lines []line) {
+	path := ""
+	for _, h := range hunks {
+		if h.path != path {
+			path = h.path
+			lines = append(lines, line{heading, cmp.Or(path, "(top level)")})
+		}
+		lines = append(lines, h.lines...)
+	}
+	return lines
+}

@@ -1,0 +1,106 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/text"
+)
+
+// yamlLines writes a JSON value as YAML, with sorted keys and no raw control
+// character. The YAML libraries give up on a block for text with a trailing space
+// or an emoji, and a whole file on one quoted line cannot be compared by line.
+func yamlLines(value any) []string {
+	var w yamlWriter
+	w.value("", "", value)
+	return w.lines
+}
+
+type yamlWriter struct{ lines []string }
+
+// value writes a value whose first line starts with lead, and the others with indent.
+func (w *yamlWriter) value(lead, indent string, value any) {
+	switch value := value.(type) {
+	case object.Map:
+		for _, name := range fieldpath.Names(value, nil) {
+			w.entry(lead, indent, name, value[name])
+			lead = indent
+		}
+	case []any:
+		for _, item := range value {
+			w.value(lead+"- ", indent+"  ", item)
+			lead = indent
+		}
+	}
+	if !hasParts(value) {
+		w.scalar(lead, indent, value)
+	}
+}
+
+func (w *yamlWriter) entry(lead, indent, name string, value any) {
+	lead += yamlString(name) + ":"
+	if !hasParts(value) {
+		w.scalar(lead+" ", indent+"  ", value)
+		return
+	}
+	if _, isMap := value.(object.Map); isMap {
+		indent += "  "
+	}
+	w.lines = append(w.lines, lead)
+	w.value(indent, indent, value)
+}
+
+func (w *yamlWriter) scalar(lead, indent string, value any) {
+	s, isString := value.(string)
+	switch {
+	case !isString:
+		w.lines = append(w.lines, lead+string(object.Encode(value)))
+	case fitsBlock(s):
+		body, ends := strings.CutSuffix(s, "\n")
+		header := "|-"
+		if ends && strings.HasSuffix(body, "\n") {
+			header = "|+"
+		} else if ends {
+			header = "|"
+		}
+		w.lines = append(w.lines, lead+header)
+		for line := range strings.SplitSeq(body, "\n") {
+			w.lines = append(w.lines, indent+line)
+		}
+	default:
+		w.lines = append(w.lines, lead+yamlString(s))
+	}
+}
+
+func hasParts(value any) bool {
+	return len(object.Get[object.Map](value))+len(object.Get[[]any](value)) > 0
+}
+
+func fitsBlock(s string) bool {
+	start := strings.TrimLeft(s, "\n")
+	return strings.Contains(s, "\n") && start != "" && start[0] != ' ' && start[0] != '\t' &&
+		!strings.ContainsFunc(s, func(char rune) bool { return char != '\n' && needsEscape(char) })
+}
+
+func needsEscape(char rune) bool {
+	return text.IsControl(char) || char == 0xFEFF || char == 0xFFFE || char == 0xFFFF
+}
+
+// yamlString quotes s unless it is sure to be read back as that string.
+func yamlString(s string) string {
+	_, notNumber := strconv.ParseFloat(strings.ReplaceAll(s, "_", ""), 64)
+	_, notInteger := strconv.ParseInt(strings.ReplaceAll(s, "_", ""), 0, 64)
+	words := []string{"", "-", "~", "<<", "null", "y", "yes", "n", "no", "on", "off", "true", "false", ".nan", ".inf", "+.inf", "-.inf"}
+	plain := notNumber != nil && notInteger != nil && (len(s) > 5 || !slices.Contains(words, strings.ToLower(s))) &&
+		!strings.ContainsAny(s[:1], " ?:,[]{}#&*!|>'\"%@`") && !strings.ContainsAny(s[len(s)-1:], " :") &&
+		!strings.HasPrefix(s, "- ") && !strings.HasPrefix(s, "---") && !strings.HasPrefix(s, "...") && !strings.HasPrefix(s, "0x") &&
+		!strings.Contains(s, ": ") && !strings.Contains(s, " #") && !strings.Contains(s, "\t") && !strings.ContainsFunc(s, needsEscape)
+	if plain {
+		return s
+	}
+	return fmt.Sprintf("%q", s) // Go's escapes are YAML's too
+}
