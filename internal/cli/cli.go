@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/go-logr/logr"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/klog/v2"
 )
@@ -36,8 +38,6 @@ func Run(ctx context.Context, commandLine []string, stdin io.Reader, stdout, std
 	}
 	root := a.newRoot()
 	root.SetArgs(a.args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 	// What client-go would log comes back as errors too.
 	command, err := root.ExecuteContextC(klog.NewContext(ctx, logr.Discard()))
 	a.console.stopProgress()
@@ -70,8 +70,14 @@ kapply adopt -f deploy/ --ignore spec.replicas`),
 	flags.Var(&a.console.color, "color", "When to use colour: auto, always or never")
 	flags.IntVarP(&a.verbose, "verbose", "v", 0, "Name the ignored fields that differ, and the objects behind each count")
 	flags.Lookup("verbose").NoOptDefVal = "1"
+	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(cmp.Or(map[string]string{"v": "verbose"}[name], name)) // kubectl's --v=6
+	})
+	root.SetOut(a.console.stdout)
+	root.SetErr(a.console.stderr)
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(a.newApply(), a.newDiff(), a.newAdopt())
+	root.AddCommand(a.newApply(), a.newDiff(), a.newAdopt(), a.newDelete(), a.newVersion())
+	a.addCompletions(root)
 	return root
 }
 

@@ -17,6 +17,10 @@ func (s *session) addInputFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&s.options.Selector, "selector", "l", "", "Work only on the objects that match this label selector")
 	flags.IntVar(&s.options.Concurrency, "concurrency", apply.DefaultConcurrency, "How many requests to have in flight")
 	flags.BoolVar(&s.preflight, "preflight", true, "Send every write as a dry run first")
+	flags.StringVar(&s.options.Set, "applyset", "", "The set that the objects belong to, by its parent: NAME for a Secret, or configmap/NAME")
+	flags.StringVar(&s.options.SetNamespace, "applyset-namespace", "", "The namespace of the set's parent, in place of -n")
+	flags.BoolVar(&s.options.AllowEmpty, "allow-empty", false, "Accept an input that has no objects")
+	flags.BoolVar(&s.options.AllowDataLoss, "allow-data-loss", false, "Go ahead although stored resources, a Namespace's objects or a volume would be lost")
 }
 
 func (s *session) addWriteFlags(flags *pflag.FlagSet) {
@@ -33,6 +37,8 @@ func (s *session) addApplyFlags(flags *pflag.FlagSet) {
 	s.addInputFlags(flags)
 	s.addWriteFlags(flags)
 	flags.BoolVar(&s.options.ForceConflicts, "force-conflicts", false, "Overwrite fields that another manager has changed")
+	flags.BoolVar(&s.options.Prune, "prune", false, "Delete the set's members that have left the input; needs --applyset")
+	flags.BoolVar(&s.options.Force, "force", false, "Delete and create anew an object whose only fault is an immutable field")
 }
 
 func (s *session) addExecuteFlags(command *cobra.Command) {

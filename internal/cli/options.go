@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -54,7 +55,7 @@ func (s *session) completeOptions(command *cobra.Command) error {
 	if o.Concurrency < 1 {
 		return usage("--concurrency must be at least 1", "")
 	}
-	if err := s.completeSources(command); err != nil {
+	if err := cmp.Or(s.completeSet(), s.completeSources(command)); err != nil {
 		return err
 	}
 	if err := o.Validate(); err != nil {
@@ -70,13 +71,33 @@ func (s *session) completeOptions(command *cobra.Command) error {
 
 const takesAField = "--ignore takes a field, such as spec.replicas, not a file; to leave objects out, use -l or narrower -f flags"
 
+// completeSet never takes the namespace from the context: a runner with another
+// context would name another set.
+func (s *session) completeSet() error {
+	o := &s.options
+	switch {
+	case o.Set == "" && o.Prune:
+		return usage("--prune needs --applyset", "name the set whose members may be deleted: --applyset NAME -n NAMESPACE")
+	case o.Set == "" && o.SetNamespace != "":
+		return usage("--applyset-namespace needs --applyset", "name the set")
+	}
+	if o.SetNamespace = cmp.Or(o.SetNamespace, *s.config.Namespace); o.Set != "" && o.SetNamespace == "" {
+		return usage("--applyset needs a namespace for the set's parent", "pass --applyset-namespace, or -n if all objects are in that namespace")
+	}
+	return nil
+}
+
 func (s *session) completeSources(command *cobra.Command) error {
 	sources := &s.sources
-	sources.Stdin = s.stdin
+	sources.Stdin, sources.AllowEmpty = s.stdin, s.options.AllowEmpty
 	switch name := os.Getenv(filenameVariable); {
 	case sources.Kustomize != "" && (sources.Filenames != nil || sources.Recursive):
 		return usage("-k cannot be combined with -f or -R", "add the files to the kustomization's resources")
 	case sources.Kustomize != "", sources.Filenames != nil:
+	case s.options.Operation == apply.Delete && s.options.Set != "":
+		s.options.Operation = apply.DeleteSet
+	case s.options.Operation == apply.Delete: // the environment must never choose what is deleted
+		return usage("nothing to delete was named", fmt.Sprintf("%s -f deploy/, or --applyset NAME -n NAMESPACE", command.CommandPath()))
 	case name != "":
 		sources.Filenames = []string{name}
 	default:

@@ -116,8 +116,13 @@ func (s *session) newReport(command *cobra.Command, outcome error) (report, erro
 		Version: 1, Command: command.Name(), DryRun: s.options.Preview || s.dryRunKind() != "",
 		ExitCode: exitCode(command.Context(), command, outcome), Objects: []reportObject{}, Problems: []reportProblem{},
 	}
+	planned := map[apply.Ref]bool{}
+	for _, c := range s.changes() {
+		planned[c.Ref] = true
+	}
 	for _, p := range s.problems() {
-		if p.Object == (apply.Ref{}) {
+		if !planned[p.Object] {
+			p.Message = describe(apply.Problem{Object: p.Object, Message: p.Message})
 			r.Problems = append(r.Problems, newReportProblem(p))
 		}
 	}

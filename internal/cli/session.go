@@ -49,6 +49,7 @@ func (s *session) makePlan(ctx context.Context) (err error) {
 	if unreadable && len(content.Objects) == 0 {
 		return apply.ErrFailed
 	}
+	s.options.Prune = s.options.Prune && !unreadable // what could not be read has not left
 	if s.client, err = s.connect(&s.options); err != nil {
 		return err
 	}

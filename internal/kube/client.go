@@ -55,6 +55,11 @@ type Resource struct {
 	HasStatus  bool // status is a subresource
 }
 
+// Core returns a namespaced resource of the core group, which needs no discovery.
+func Core(resource, kind string) Resource {
+	return Resource{GroupVersionResource: schema.GroupVersionResource{Version: "v1", Resource: resource}, Kind: kind, Namespaced: true}
+}
+
 // Target is one object, or with no Name its collection.
 type Target struct {
 	Resource

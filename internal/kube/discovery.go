@@ -128,7 +128,7 @@ func resourcesIn(list *metav1.APIResourceList, verb string) []Resource {
 
 // Catalog is all that a server serves.
 type Catalog struct {
-	Resources   []Resource // those that can be listed; in a group, the preferred version first
+	Resources   []Resource // those that are stored, and so can be deleted; in a group, the preferred version first
 	Unavailable []schema.GroupVersion
 }
 
@@ -148,7 +148,7 @@ func (c *Client) Catalog(ctx context.Context) (Catalog, error) {
 		return err
 	})
 	for _, list := range lists {
-		catalog.Resources = append(catalog.Resources, resourcesIn(list, "list")...)
+		catalog.Resources = append(catalog.Resources, resourcesIn(list, "delete")...)
 	}
 	slices.SortFunc(catalog.Unavailable, func(a, b schema.GroupVersion) int { return strings.Compare(a.String(), b.String()) })
 	return catalog, err

@@ -22,6 +22,7 @@ type Policy struct {
 	Adopt          bool
 	Upsert         bool
 	ForceConflicts bool
+	Replace        bool        // an object may be deleted and created anew
 	Mode           object.Mode // "" chooses for each object
 	Manager        string
 	Set            string // the ID of the ApplySet, if any
@@ -47,6 +48,8 @@ const (
 	Update
 	Adopt
 	Missing
+	Replace
+	Delete
 )
 
 // Decision is the plan for one object.
@@ -101,20 +104,12 @@ func (p *Planner) Decide(m Manifest, live *object.Live) *Decision {
 		j.Action = Missing
 	case live == nil:
 		j.create(j.want)
+	case live.Terminating: // an earlier run got as far as deleting it
+		j.replace()
 	case p.Adopt && !j.Takeover:
 		j.editRules()
 	default:
 		j.update()
-	}
-	return &j.Decision
-}
-
-// Replacement plans the object that takes the place of live once that is
-// deleted. It carries over the ignore rules and the ignored values.
-func (p *Planner) Replacement(m Manifest, live *object.Live) *Decision {
-	j, ok := p.start(m, live)
-	if ok {
-		j.create(j.withLiveValues(j.want))
 	}
 	return &j.Decision
 }

@@ -14,7 +14,7 @@ import (
 // removal by someone else would have taken a field out of our Apply entry.
 func (p *Planner) DecideFromMetadata(m Manifest, metadata *object.Live) *Decision {
 	j, ok := p.start(m, metadata)
-	if !ok || p.Adopt || j.Takeover || !j.wasServerSide() || j.state.Digest == "" {
+	if !ok || p.Adopt || j.Takeover || metadata.Terminating || !j.wasServerSide() || j.state.Digest == "" {
 		return nil
 	}
 	j.chooseMode()

@@ -43,7 +43,7 @@ func (j *job) checkOwnership() bool {
 		j.fail(Invalid, nil, err.Error(), "upgrade kapply")
 		return false
 	}
-	if j.live.Terminating {
+	if j.live.Terminating && (!j.policy.Replace || owner != Ours || !IsReplaceable(j.manifest.ID)) {
 		j.fail(Terminating, nil, "it is being deleted", "wait until it is gone, then run again; if it stays, look at its finalizers")
 		return false
 	}
@@ -60,7 +60,7 @@ func (j *job) checkOwnership() bool {
 		j.refuse(Foreign, nil, "it has kapply's label but no usable "+object.AnnotationState+" annotation, as after `kubectl rollout undo`; its recorded ignore rules may be lost",
 			"take it back with `kapply adopt --ignore PATH`, naming those paths again")
 	default:
-		j.refuse(Foreign, nil, "it exists and is not kapply's"+j.writtenBy(),
+		j.refuse(Foreign, nil, "it exists and is not kapply's"+writtenBy(j.live),
 			"`kapply adopt` takes it as it is; --upsert takes it and overwrites it", "--upsert")
 	}
 	return true
@@ -69,7 +69,9 @@ func (j *job) checkOwnership() bool {
 // lostItsState tells a former object of ours from a child that a controller
 // copied the label to.
 func (j *job) lostItsState() bool {
-	return j.live.Marks.Managed != "" && slices.Contains(managersOf(j.live), j.policy.Manager)
+	_, err := j.live.Marks.StateOf(j.manifest.ID)
+	isChild := object.Get[any](j.live.Content, "metadata", "ownerReferences") != nil || j.manifest.ID.Type() == "Endpoints"
+	return j.live.Marks.Managed != "" && (j.live.Marks.State == "" || err != nil) && !isChild
 }
 
 // isSpareServiceAccount recognises the account that a controller puts into each
@@ -82,8 +84,8 @@ func (j *job) isSpareServiceAccount() bool {
 	return j.manifest.NamespaceIsNew || j.manifest.NamespaceIsOurs && untouched
 }
 
-func (j *job) writtenBy() string {
-	if managers := managersOf(j.live); len(managers) > 0 {
+func writtenBy(live *object.Live) string {
+	if managers := managersOf(live); len(managers) > 0 {
 		return " (written by " + text.Few(managers, 3) + ")"
 	}
 	return ""

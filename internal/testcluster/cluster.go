@@ -59,6 +59,7 @@ func (c *Cluster) startServer() error {
 		return err
 	}
 	c.env = &envtest.Environment{BinaryAssetsDirectory: c.Binaries, UseExistingCluster: new(false), ControlPlaneStartTimeout: 2 * time.Minute}
+	c.env.ControlPlane.GetAPIServer().CertDir = c.dir // so that a restart keeps its certificates
 	flags := c.env.ControlPlane.GetAPIServer().Configure().
 		Set("advertise-address", "127.0.0.1").
 		Set("endpoint-reconciler-type", "none").

@@ -50,7 +50,10 @@ func (c *Client) Plan(ctx context.Context, objects []split.Object, options Optio
 	for _, step := range []func(context.Context){
 		r.resolveKinds,
 		r.readAndDecide,
+		r.checkParent,
+		r.planPrune,
 		r.preflight,
+		r.guardData,
 	} {
 		step(ctx)
 		if err := r.fatal(ctx); err != nil {
@@ -75,8 +78,15 @@ func (c *Client) Execute(ctx context.Context, p *Plan) error {
 		return err
 	}
 	defer r.announceTheRest()
+	for _, c := range r.where(func(c *Change) bool { return !c.Action.Writes() }) {
+		r.finish(c, Done)
+	}
 	for _, step := range []func(context.Context){
+		r.growParent,
 		r.writeInStages,
+		r.waitUntilReady,
+		r.deleteInStages,
+		r.shrinkParent,
 	} {
 		step(ctx)
 		if ctx.Err() != nil {

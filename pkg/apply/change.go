@@ -92,7 +92,8 @@ func (c *Change) BeforeAndAfter() (before, after []byte) {
 	if !c.Action.Writes() {
 		return nil, nil
 	}
-	old, next := object.Mask(c.before(), c.after())
+	old := c.before()
+	old, next := object.Mask(old, c.afterFrom(old))
 	if old != nil {
 		before = object.Encode(old)
 	}
@@ -106,7 +107,7 @@ func (c *Change) BeforeAndAfter() (before, after []byte) {
 // of a Secret masked; or if it has not, as planned. It needs Options.KeepObjects.
 func (c *Change) Object() []byte {
 	content, err := object.Decode(c.stored)
-	if err != nil || c.NotValidated != "" && c.Outcome != Done {
+	if err != nil || c.NotValidated != "" && c.Outcome != Done && !c.isDeletion() {
 		content = c.after()
 	}
 	if content == nil {
@@ -145,12 +146,14 @@ func (c *Change) before() object.Map {
 	return nil
 }
 
-func (c *Change) after() object.Map {
-	if !c.Action.Writes() || c.Action == Pruned || c.Action == Deleted {
+func (c *Change) after() object.Map { return c.afterFrom(c.before()) }
+
+func (c *Change) afterFrom(before object.Map) object.Map {
+	if !c.Action.Writes() || c.isDeletion() {
 		return nil
 	}
 	delta, _ := object.Decode(c.delta) // nil where there is none
-	return object.Patched(c.base(c.before()), delta)
+	return object.Patched(c.base(before), delta)
 }
 
 // base is what delta applies to: the live object, or else the manifest.

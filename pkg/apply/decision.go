@@ -11,11 +11,21 @@ import (
 	"github.com/kapply/kapply/pkg/split"
 )
 
-func (r *run) decide(c *Change) *plan.Decision { return r.planner.Decide(c.manifest, c.parseLive()) }
+func (r *run) decide(c *Change) *plan.Decision { return r.decideOn(c, c.parseLive()) }
+
+func (r *run) decideOn(c *Change, live *object.Live) *plan.Decision {
+	if r.options.deletes() || c.manifest.JSON == nil {
+		return r.planner.DecideDeletion(c.id(), live)
+	}
+	return r.planner.Decide(c.manifest, live)
+}
 
 // record makes a decision the change's, in place of any earlier one.
 func (r *run) record(c *Change, d *plan.Decision) {
 	c.Action, c.Mode, c.ModeReason = actionOf(d.Action), Mode(d.Mode), d.ModeReason
+	if c.Action == Deleted && r.options.Prune {
+		c.Action = Pruned
+	}
 	c.Ignored, c.Kept, c.fingerprint = d.Ignored, d.Kept, d.Fingerprint
 	for _, rule := range d.Matched {
 		r.matched.Store(rule, true)
@@ -36,7 +46,7 @@ func (r *run) record(c *Change, d *plan.Decision) {
 func actionOf(action plan.Action) Action {
 	return [...]Action{
 		plan.Undecided: Undecided, plan.Unchanged: Unchanged, plan.Create: Created,
-		plan.Update: Configured, plan.Adopt: Adopted, plan.Missing: Missing,
+		plan.Update: Configured, plan.Adopt: Adopted, plan.Missing: Missing, plan.Replace: Replaced, plan.Delete: Deleted,
 	}[action]
 }
 

@@ -65,7 +65,9 @@ func (r *run) generalProblem(err error) (Problem, bool) {
 // reportError is reportFailure for a request that is about no one change.
 func (r *run) reportError(doing string, err error) {
 	problem, ok := r.generalProblem(err)
-	if !ok {
+	if kube.IsNamespaceMissing(err) {
+		problem = Problem{Severity: Error, Code: codeRejected, Message: "that namespace does not exist", Hint: "add the Namespace to the input, or create it first"}
+	} else if !ok {
 		problem = Problem{Severity: Error, Code: codeRejected, Message: text.Cut(kube.Causes(err, true)[0].Message, maxMessage)}
 	}
 	if problem.Message != "" {

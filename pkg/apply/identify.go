@@ -47,7 +47,7 @@ func (r *run) identify(objects []split.Object) {
 			source: source, manifest: plan.Manifest{ID: id, APIVersion: h.APIVersion, JSON: source.JSON},
 		})
 	}
-	if len(r.plan.Changes) == 0 && len(r.plan.problems) == 0 {
+	if len(r.plan.Changes) == 0 && len(r.plan.problems) == 0 && !r.options.AllowEmpty && r.options.Operation != DeleteSet {
 		r.reportEmptyInput(len(objects))
 	}
 }
@@ -64,6 +64,9 @@ func (r *run) reportEmptyInput(unselected int) {
 	problem := Problem{Severity: Error, Code: codeInvalid, Message: "the input has no objects", Hint: "check the command that generates it"}
 	if unselected > 0 {
 		problem.Message, problem.Hint = "no objects match the selector "+r.selector.String(), "check the selector"
+	}
+	if r.options.Prune {
+		problem.Hint += "; --allow-empty prunes everything that it covers"
 	}
 	r.report(problem)
 }

@@ -7,17 +7,12 @@ import (
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/kube"
-	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/text"
 )
 
 func onlyImmutable(causes []kube.Cause) bool {
 	return !slices.ContainsFunc(causes, func(cause kube.Cause) bool { return !cause.Immutable })
-}
-
-// isReplaceable is false where deleting would take other objects along.
-func (c *Change) isReplaceable() bool {
-	return c.id().Type() != object.CRD && c.id().Type() != object.Namespace
 }
 
 // immutableProblem names the fields that change. The server names only what
@@ -37,8 +32,10 @@ func (r *run) immutableProblem(c *Change, cause kube.Cause, soleFault bool) Prob
 		p.Message = fmt.Sprintf("%s cannot change: it is immutable", text.Few(changed, 3))
 	}
 	switch {
-	case !c.isReplaceable():
+	case !plan.IsReplaceable(c.id()):
 		p.Hint = "keep the live value; kapply never replaces a " + c.Ref.Kind
+	case soleFault && r.options.Force:
+		p.Hint = "run again: --force replaces an object only if the plan could foresee it"
 	case soleFault && r.options.Operation == Apply:
 		p.Hint, p.Flags = "--force deletes the object and creates it anew", []string{"--force"}
 	default:

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
@@ -18,9 +19,10 @@ type Operation int
 
 // The operations.
 const (
-	Apply  Operation = iota
-	Adopt            // make existing objects kapply's, and change no value
-	Delete           // delete the objects, or with none the whole Set
+	Apply     Operation = iota
+	Adopt               // make existing objects kapply's, and change no value
+	Delete              // delete the objects
+	DeleteSet           // delete every member of Options.Set, and its parent; it takes no objects
 )
 
 // Mode is how an object is applied.
@@ -67,6 +69,14 @@ type Options struct {
 	Ignore         []string // paths that keep their live value; Adopt records them
 	Unignore       []string // recorded paths that Adopt takes back
 
+	// Set names an ApplySet by its parent, "NAME" for a Secret or "configmap/NAME",
+	// which lives in SetNamespace.
+	Set, SetNamespace string
+	Prune             bool // delete the set's members that are not among the objects
+	AllowEmpty        bool // having no objects is no error
+	AllowDataLoss     bool // lift the guard on CRDs, Namespaces and volumes
+	Force             bool // replace an object whose only fault is an immutable field
+
 	// SkipPreflight sends no dry runs while planning.
 	SkipPreflight bool
 	// Preview makes a plan only to show it, for which reading rights are enough.
@@ -91,6 +101,8 @@ func (o Options) Validate() error {
 	_, _, err := o.parse()
 	return err
 }
+
+func (o Options) deletes() bool { return o.Operation == Delete || o.Operation == DeleteSet }
 
 func (o Options) withDefaults() Options {
 	o.Namespace = cmp.Or(o.Namespace, "default")
@@ -122,9 +134,15 @@ func (o Options) parse() (plan.Policy, labels.Selector, error) {
 	check(o.Concurrency >= 0, "the concurrency must be positive")
 	check(o.Timeout >= 0, "the timeout must be positive")
 	check(o.Unignore == nil || o.Operation == Adopt, "only adopt takes recorded paths back")
+	check(o.Set != "" || !o.Prune && o.Operation != DeleteSet, "pruning needs a set")
+	check(o.Operation == Apply || !o.Prune && !o.Force, "only apply prunes and replaces")
+	if o.Set != "" {
+		_, err := applyset.Parse(o.Set, o.SetNamespace)
+		check(err == nil, "%w", err)
+	}
 	policy := plan.Policy{
-		Adopt: o.Operation == Adopt, Upsert: o.Upsert, ForceConflicts: o.ForceConflicts,
-		Mode: object.Mode(o.Mode), Manager: o.FieldManager, Lenient: o.Validation != ValidationStrict,
+		Adopt: o.Operation == Adopt, Upsert: o.Upsert, ForceConflicts: o.ForceConflicts, Replace: o.Force,
+		Mode: object.Mode(o.Mode), Manager: o.FieldManager, Lenient: o.Validation == ValidationWarn || o.Validation == ValidationIgnore,
 		Ignore: rules(o.Ignore), Unignore: rules(o.Unignore),
 	}
 	return policy, selector, errors.Join(errs...)

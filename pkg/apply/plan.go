@@ -87,5 +87,7 @@ const (
 	codeChanged       = "changed"
 	codeServerWarning = "server-warning"
 	codeUnmatched     = "unmatched"
+	codeSpared        = "spared"
+	codeDataLoss      = "data-loss"
 	codeNotReady      = "not-ready"
 )

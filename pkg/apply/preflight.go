@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
@@ -19,22 +21,25 @@ func (r *run) preflight(ctx context.Context) {
 	changes := r.where(func(c *Change) bool { return c.Action.Writes() })
 	for _, c := range changes {
 		c.NotValidated = "no dry run was sent"
-		if (!r.options.SkipPreflight || r.options.Preview) && c.manifest.MayNotFit() {
+		if (!r.options.SkipPreflight || r.options.Preview) && c.manifest.MayNotFit() && !c.isDeletion() {
 			d := r.decide(c)
 			d.CheckSize(object.Encode(d.After), c.live)
 			r.record(c, d)
 		}
 	}
-	changes = filter(changes, func(c *Change) bool { return !c.failed() && !r.options.SkipPreflight })
+	changes = filter(changes, func(c *Change) bool {
+		// Only a dry run can find what is to be replaced.
+		return !c.failed() && (!r.options.SkipPreflight || r.options.Force && !r.options.Preview && c.live != nil && !c.isDeletion())
+	})
 	r.begin(Checking, len(changes))
 	r.each(ctx, changes, func(c *Change) {
 		defer r.tick()
-		if c.unserved {
+		if c.unserved && !c.isDeletion() {
 			r.postpone(c, r.definitionOf(c))
 			return
 		}
-		r.judge(ctx, c, r.dryRun(ctx, c))
-		if crd := r.definitionOf(c); !c.blocked() && c.Action.Writes() && len(crd) > 0 && c.waitsFor == nil {
+		r.judge(c, r.dryRun(ctx, c))
+		if crd := r.definitionOf(c); !c.blocked() && (c.Action == Created || c.Action == Configured) && len(crd) > 0 && c.waitsFor == nil {
 			c.waitsFor = crd // it has passed the old schema; the new one may differ
 		}
 	})
@@ -43,11 +48,20 @@ func (r *run) preflight(ctx context.Context) {
 
 // dryRun validates a change, and settles its decision with the answer.
 func (r *run) dryRun(ctx context.Context, c *Change) error {
+	switch {
+	case c.isDeletion():
+		c.NotValidated = ""
+		return r.dryRunDeletion(ctx, c)
+	case c.Action == Replaced:
+		return r.planReplacement(ctx, c)
+	}
 	for replans := 0; ; replans++ {
 		d := r.decide(c)
 		err := r.settle(ctx, c, d)
 		if !kube.HasMoved(err, c.target) || replans == maxReplans {
-			r.record(c, d)
+			if r.record(c, d); r.mayReplace(c, err) {
+				return r.planReplacement(ctx, c)
+			}
 			return err
 		}
 		if err := r.reread(ctx, c); err != nil {
@@ -79,16 +93,16 @@ func (r *run) settle(ctx context.Context, c *Change, d *plan.Decision) error {
 }
 
 // judge handles the result of a dry run.
-func (r *run) judge(_ context.Context, c *Change, err error) {
+func (r *run) judge(c *Change, err error) {
 	isMismatch := func(p Problem) bool { return p.Code == string(plan.Mismatch) }
 	cause := r.prerequisitesOf(c, err)
 	switch {
-	case err == nil:
+	case err == nil, r.options.SkipPreflight && !apierrors.IsInvalid(err):
 	case r.options.Preview && kube.MissingRight(err) != "":
 		c.NotValidated = "you may not " + kube.MissingRight(err)
 	case slices.ContainsFunc(c.Problems, isMismatch) && kube.MissingRight(err) == "":
 		c.NotValidated = "the server would not accept the manifest's values" // which adopt is not going to write
-	case len(cause.changes) > 0:
+	case len(cause.changes) > 0 && !c.isDeletion() && c.Action != Replaced:
 		c.late = cause.late
 		r.postpone(c, cause.changes)
 	default:

@@ -28,7 +28,7 @@ const usualGrace = 10 * time.Second
 // plugins tell what they miss only in words.
 func (r *run) prerequisitesOf(c *Change, err error) prerequisites {
 	code := kube.StatusCode(err)
-	if code == 0 || kube.MissingRight(err) != "" {
+	if code == 0 || code == http.StatusConflict || kube.MissingRight(err) != "" {
 		return prerequisites{}
 	}
 	message, namespace := err.Error(), c.Ref.Namespace

@@ -77,7 +77,7 @@ func (r *run) found(c *Change, data []byte, form kube.Form, err error) bool {
 	default:
 		c.live = data
 		r.keepObject(c, data)
-		r.record(c, r.planner.Decide(c.manifest, live))
+		r.record(c, r.decideOn(c, live))
 	}
 	r.tick()
 	return true
@@ -106,7 +106,7 @@ func (r *run) keepObject(c *Change, data []byte) {
 // on another's, now that the Namespaces are known.
 func (r *run) reconsiderDefaultAccounts() {
 	for id, c := range r.input {
-		if id.Type() != object.ServiceAccount || id.Name != "default" || !c.Action.Writes() {
+		if id.Type() != object.ServiceAccount || id.Name != "default" || !c.Action.Writes() || r.options.deletes() {
 			continue
 		}
 		if namespace := r.input[object.NamespaceID(id.Namespace)]; namespace != nil {

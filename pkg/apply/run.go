@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
@@ -25,6 +26,7 @@ type run struct {
 	planner  *plan.Planner
 	limiter  *work.Limiter
 	plan     *Plan
+	set      *set // nil without one
 
 	input       map[object.ID]*Change
 	unselected  map[object.ID]bool // in the input, but outside the selector
@@ -53,6 +55,10 @@ func newRun(client *kube.Client, options Options) (*run, error) {
 		input: map[object.ID]*Change{}, unselected: map[object.ID]bool{}, definitions: map[schema.GroupKind]*definition{},
 	}
 	r.plan = &Plan{run: r}
+	if options.Set != "" {
+		parent, _ := applyset.Parse(options.Set, options.SetNamespace) // parse has checked it
+		r.set, r.planner.Set = newSet(parent), parent.SetID()
+	}
 	return r, nil
 }
 
@@ -63,6 +69,9 @@ func (r *run) fatal(ctx context.Context) error {
 	}
 	return ctx.Err()
 }
+
+// stopped reports whether no further write may start.
+func (r *run) stopped(ctx context.Context) bool { return ctx.Err() != nil || r.plan.Err() != nil }
 
 func (r *run) report(p Problem) { r.plan.problems = append(r.plan.problems, p) }
 

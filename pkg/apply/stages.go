@@ -14,11 +14,8 @@ import (
 // writeInStages writes the input, a stage at a time, and stops at the first stage
 // that has a failure.
 func (r *run) writeInStages(ctx context.Context) {
-	for _, c := range r.where(func(c *Change) bool { return !c.Action.Writes() }) {
-		r.finish(c, Done)
-	}
 	r.begin(Writing, len(r.pending()))
-	for ctx.Err() == nil && r.plan.Err() == nil && len(r.pending()) > 0 {
+	for !r.stopped(ctx) && len(r.pending()) > 0 {
 		if due := filter(r.pending(), (*Change).isDue); len(due) > 0 {
 			r.each(ctx, due, func(c *Change) { r.revalidate(ctx, c, false) })
 		} else if stage := r.nextStage(); len(stage) > 0 {
@@ -30,7 +27,7 @@ func (r *run) writeInStages(ctx context.Context) {
 }
 
 func (r *run) pending() []*Change {
-	return r.where(func(c *Change) bool { return c.Outcome == NotAttempted && r.input[c.id()] == c })
+	return r.where(func(c *Change) bool { return c.Outcome == NotAttempted && !c.isDeletion() })
 }
 
 func (c *Change) isWaiting() bool { return c.waitsFor != nil }
@@ -57,17 +54,17 @@ func (r *run) nextStage() []*Change {
 	if urgent := filter(ready, func(c *Change) bool { return needed[c] }); len(urgent) > 0 {
 		ready = urgent
 	}
-	if stages := byStage(ready); len(stages) > 0 {
+	if stages := byStage(ready, func(c *Change) plan.Stage { return plan.StageOf(c.id()) }); len(stages) > 0 {
 		return stages[0]
 	}
 	return nil
 }
 
 // byStage returns the stages that have changes, in order.
-func byStage(changes []*Change) [][]*Change {
+func byStage(changes []*Change, stageOf func(*Change) plan.Stage) [][]*Change {
 	stages := make([][]*Change, plan.Hooks+1)
 	for _, c := range changes {
-		stage := plan.StageOf(c.id())
+		stage := stageOf(c)
 		stages[stage] = append(stages[stage], c)
 	}
 	return slices.DeleteFunc(stages, func(stage []*Change) bool { return stage == nil })

@@ -11,6 +11,9 @@ import (
 
 // write carries out one change of the input.
 func (r *run) write(ctx context.Context, c *Change) Outcome {
+	if c.Action == Replaced {
+		return r.replace(ctx, c)
+	}
 	uncertain := false
 	err := r.carryOut(ctx, c, func(d *plan.Decision) error {
 		if d.Writes == nil && !uncertain {
@@ -18,6 +21,15 @@ func (r *run) write(ctx context.Context, c *Change) Outcome {
 		}
 		return r.sendWrites(ctx, c, d, &uncertain)
 	})
+	return r.outcomeOf(ctx, c, err, uncertain, func(ctx context.Context) (bool, error) {
+		d, err := r.replan(ctx, c)
+		return err == nil && d.Writes == nil, err
+	})
+}
+
+// outcomeOf reports how a write ended. If an answer was lost, it asks the cluster
+// whether the write landed: the user is owed that even after an interrupt.
+func (r *run) outcomeOf(ctx context.Context, c *Change, err error, uncertain bool, landed func(context.Context) (bool, error)) Outcome {
 	if err == nil {
 		return Done
 	}
@@ -26,11 +38,10 @@ func (r *run) write(ctx context.Context, c *Change) Outcome {
 		outcome = NotAttempted
 	}
 	if uncertain {
-		// The user is owed the truth even after an interrupt, so ask.
-		switch d, err := r.replan(context.WithoutCancel(ctx), c); {
+		switch done, err := landed(context.WithoutCancel(ctx)); {
 		case err != nil:
 			outcome = Uncertain
-		case d.Writes == nil:
+		case done:
 			return Done
 		}
 	}
@@ -95,6 +106,10 @@ func (r *run) carryOut(ctx context.Context, c *Change, request func(*plan.Decisi
 // movedError is an object that is no longer what the user was shown.
 type movedError struct{ message, hint string }
 
+func errChangedSincePlan() error {
+	return movedError{"it changed since the plan", "run again to see the difference"}
+}
+
 func (e movedError) Error() string { return e.message }
 
 // replan reads an object again, and returns its decision if that is the planned
@@ -120,7 +135,7 @@ func (r *run) replan(ctx context.Context, c *Change) (*plan.Decision, error) {
 	case fresh.live == nil:
 		return nil, movedError{"it was deleted since the plan", "run again"}
 	default:
-		return nil, movedError{"it changed since the plan", "run again to see the difference"}
+		return nil, errChangedSincePlan()
 	}
 	c.live, c.stored, c.unserved = fresh.live, fresh.stored, false
 	return d, nil

@@ -11,7 +11,7 @@ import (
 const (
 	longChange = 40  // lines; a longer change to data, or new object, is folded
 	foldedTo   = 10  // lines
-	longLine   = 160 // characters
+	longLine   = 200 // characters
 	margin     = 40  // characters that are kept beside the change in a long line
 )
 
@@ -38,7 +38,7 @@ func runsContainers(value any) bool {
 func fold(hunks []hunk) []hunk {
 	var total, changed int
 	for _, h := range hunks {
-		total += len(h.lines)
+		total += 1 + len(h.lines)
 	}
 	if total <= longChange {
 		return hunks

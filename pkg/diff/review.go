@@ -154,15 +154,18 @@ func (e *entry) block() []line {
 	return lines
 }
 
-// linesOf puts neighbouring hunks of one path under one heading.
-func linesOf(hunks []hunk) (lines []line) {
-	path := ""
+// linesOf puts the hunks of one path under one heading.
+func linesOf(hunks []hunk) []line {
+	var groups [][]line
+	positions := map[string]int{}
 	for _, h := range hunks {
-		if h.path != path {
-			path = h.path
-			lines = append(lines, line{heading, cmp.Or(path, "(top level)")})
+		if _, ok := positions[h.path]; !ok {
+			positions[h.path], groups = len(groups), append(groups, nil)
+			if h.path != "" || len(hunks) > 1 {
+				groups[len(groups)-1] = []line{{heading, cmp.Or(h.path, "(top level)")}}
+			}
 		}
-		lines = append(lines, h.lines...)
+		groups[positions[h.path]] = append(groups[positions[h.path]], h.lines...)
 	}
-	return lines
+	return slices.Concat(groups...)
 }

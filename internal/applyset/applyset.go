@@ -1,0 +1,132 @@
+// Package applyset reads and writes the parent object of an ApplySet, as KEP-3659
+// specifies it and kubectl implements it.
+package applyset
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kapply/kapply/internal/object"
+)
+
+const (
+	labelID              = "applyset.kubernetes.io/id"
+	annotationTooling    = "applyset.kubernetes.io/tooling"
+	annotationKinds      = "applyset.kubernetes.io/contains-group-kinds"
+	annotationNamespaces = "applyset.kubernetes.io/additional-namespaces"
+
+	tool = "kapply"
+)
+
+// Parent names a set: a Secret or a ConfigMap.
+type Parent struct{ object.ID }
+
+// Parse reads "NAME", "secret/NAME" or "configmap/NAME".
+func Parse(reference, namespace string) (Parent, error) {
+	resource, name, ok := strings.Cut(reference, "/")
+	if !ok {
+		resource, name = "secret", reference
+	}
+	kind := map[string]string{
+		"secret": object.Secret, "secrets": object.Secret, "configmap": "ConfigMap", "configmaps": "ConfigMap", "cm": "ConfigMap",
+	}[strings.ToLower(resource)]
+	switch {
+	case kind == "":
+		return Parent{}, fmt.Errorf("a set's parent is a secret or a configmap, not a %q", resource)
+	case validation.IsDNS1123Subdomain(name) != nil:
+		return Parent{}, fmt.Errorf("the set's name %q may have only lower-case letters, digits, - and dots", name)
+	case namespace == "":
+		return Parent{}, errors.New("a set needs a namespace for its parent")
+	case validation.IsDNS1123Label(namespace) != nil:
+		return Parent{}, fmt.Errorf("%q is not a valid namespace", namespace)
+	}
+	return Parent{object.ID{Kind: kind, Namespace: namespace, Name: name}}, nil
+}
+
+// SetID returns the value of the parent's id label and its members' part-of label.
+func (p Parent) SetID() string {
+	hash := sha256.Sum256([]byte(strings.Join([]string{p.Name, p.Namespace, p.Kind, p.Group}, ".")))
+	return "applyset-" + base64.RawURLEncoding.EncodeToString(hash[:]) + "-v1"
+}
+
+// Foreign says why an existing object is not this set's parent, or returns "".
+func (p Parent) Foreign(live *object.Live) string {
+	switch owner, _, _ := strings.Cut(live.Annotation(annotationTooling), "/"); {
+	case owner == "":
+		return "it exists and is not the parent of a set"
+	case owner != tool:
+		return "it is the parent of a set that belongs to " + live.Annotation(annotationTooling)
+	case live.Label(labelID) != p.SetID():
+		return "its " + labelID + " label is that of another set"
+	}
+	return ""
+}
+
+// Scope is where a set's members may be.
+type Scope struct {
+	Kinds      sets.Set[string] // as in "Deployment.apps"
+	Namespaces sets.Set[string]
+}
+
+// ScopeOf returns the scope of these objects.
+func ScopeOf(ids ...object.ID) Scope {
+	s := Scope{sets.New[string](), sets.New[string]()}
+	for _, id := range ids {
+		s.Kinds.Insert(id.Type())
+		s.Namespaces.Insert(id.Namespace).Delete("")
+	}
+	return s
+}
+
+// Recorded returns the scope on a parent, which may be nil. It always has the
+// parent's own namespace.
+func (p Parent) Recorded(live *object.Live) Scope {
+	s := Scope{sets.New[string](), sets.New(p.Namespace)}
+	if live != nil {
+		s.Kinds.Insert(strings.Split(live.Annotation(annotationKinds), ",")...).Delete("")
+		s.Namespaces.Insert(strings.Split(live.Annotation(annotationNamespaces), ",")...).Delete("")
+	}
+	return s
+}
+
+// Union returns what is in either scope.
+func (s Scope) Union(other Scope) Scope {
+	return Scope{s.Kinds.Union(other.Kinds), s.Namespaces.Union(other.Namespaces)}
+}
+
+// Minus returns what is in s and not in other.
+func (s Scope) Minus(other Scope) Scope {
+	return Scope{s.Kinds.Difference(other.Kinds), s.Namespaces.Difference(other.Namespaces)}
+}
+
+// Body returns the request that gives the parent this scope: a whole object if live
+// is nil, else a guarded merge patch, or nil if it has that scope already.
+func (p Parent) Body(live *object.Live, scope Scope, version string) object.Map {
+	kinds := strings.Join(sets.List(scope.Kinds), ",")
+	namespaces := strings.Join(sets.List(scope.Namespaces.Clone().Delete(p.Namespace)), ",")
+	metadata := object.Map{
+		"name": p.Name, "namespace": p.Namespace, "labels": object.Map{labelID: p.SetID()},
+		"annotations": object.Map{annotationTooling: tool + "/" + version, annotationKinds: kinds, annotationNamespaces: namespaces},
+	}
+	if live != nil {
+		if p.Foreign(live) == "" && live.Annotation(annotationKinds) == kinds && live.Annotation(annotationNamespaces) == namespaces {
+			return nil
+		}
+		metadata["uid"], metadata["resourceVersion"] = live.UID, live.ResourceVersion
+	}
+	return object.Map{"apiVersion": "v1", "kind": p.Kind, "metadata": metadata}
+}
+
+// Release returns the merge patch that makes a parent an ordinary object again.
+func Release(live *object.Live) object.Map {
+	return object.Map{"metadata": object.Map{
+		"uid": live.UID, "labels": object.Map{labelID: nil},
+		"annotations": object.Map{annotationTooling: nil, annotationKinds: nil, annotationNamespaces: nil},
+	}}
+}

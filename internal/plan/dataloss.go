@@ -1,0 +1,119 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kapply/kapply/internal/crdschema"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/text"
+)
+
+const claim = "PersistentVolumeClaim"
+
+// HoldsVolumes reports whether deleting an object can destroy a volume's data.
+func HoldsVolumes(id object.ID, content object.Map) bool {
+	return id.Type() == claim || id.Type() == "PersistentVolume" ||
+		id.Type() == "StatefulSet.apps" && object.Get[[]any](content, "spec", "volumeClaimTemplates") != nil &&
+			object.Get[string](content, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
+}
+
+// Resident is an object that would go with a Namespace or a CRD.
+type Resident struct {
+	ID   object.ID
+	Live *object.Live
+}
+
+// Survivors returns the residents that would otherwise live on, claims first.
+// doomed is the uids that the run deletes anyway. Of the kinds in listed, residents
+// has every object, so that an owner which is not among them is gone already.
+func Survivors(residents []Resident, doomed, listed map[string]bool) []object.ID {
+	alive := slices.DeleteFunc(slices.Clone(residents), func(r Resident) bool {
+		return r.Live.Terminating || doomed[r.Live.UID] && r.ID.Type() != claim || isFixture(r.ID)
+	})
+	present := map[string]bool{}
+	for _, r := range residents {
+		present[r.Live.UID] = true
+	}
+	// Each round takes away the dependants of what the last one took.
+	for before := -1; len(alive) != before; {
+		before = len(alive)
+		uids, services := map[string]bool{}, map[string]bool{}
+		for _, r := range alive {
+			uids[r.Live.UID] = true
+			services[r.ID.Name] = services[r.ID.Name] || r.ID.Type() == object.Service
+		}
+		ownerStays := func(owner any) bool {
+			uid := object.Get[string](owner, "uid")
+			kind := schema.FromAPIVersionAndKind(object.Get[string](owner, "apiVersion"), object.Get[string](owner, "kind")).GroupKind()
+			return uids[uid] || !doomed[uid] && !present[uid] && !listed[kind.String()]
+		}
+		alive = slices.DeleteFunc(alive, func(r Resident) bool {
+			owners := object.Get[[]any](r.Live.Content, "metadata", "ownerReferences")
+			return r.ID.Type() == "Endpoints" && !services[r.ID.Name] ||
+				r.ID.Type() != claim && len(owners) > 0 && !slices.ContainsFunc(owners, ownerStays)
+		})
+	}
+	var claims, others []object.ID
+	for _, r := range alive {
+		if r.ID.Type() == claim {
+			claims = append(claims, r.ID)
+		} else {
+			others = append(others, r.ID)
+		}
+	}
+	return append(claims, others...)
+}
+
+// isFixture recognises what controllers put into every Namespace.
+func isFixture(id object.ID) bool {
+	return id.Type() == object.ServiceAccount && id.Name == "default" || id.Type() == "ConfigMap" && id.Name == "kube-root-ca.crt"
+}
+
+// SchemaRisk is a part of a CRD update that harms stored resources, if any of them
+// uses what it takes away.
+type SchemaRisk struct {
+	From, To crdschema.Version
+	Unserved bool // every resource is affected
+	Summary  string
+}
+
+// SchemaRisks compares two versions of a CRD.
+func SchemaRisks(before, after object.Map, storedVersions []string) []SchemaRisk {
+	var risks []SchemaRisk
+	versions := crdschema.Versions(after)
+	converts := object.Get[string](after, "spec", "conversion", "strategy") == "Webhook"
+	for _, from := range crdschema.Versions(before) {
+		if from.Served && !crdschema.Find(versions, from.Name).Served && (from.Storage || slices.Contains(storedVersions, from.Name)) {
+			risks = append(risks, SchemaRisk{From: from, Unserved: true, Summary: "it stops serving " + from.Name})
+		}
+		for _, to := range versions {
+			// With no conversion, a new storage version prunes by its own schema.
+			if to.Name == from.Name && (to.Served || to.Storage) || from.Storage && to.Storage && !converts {
+				if paths := narrowedPaths(from, to); paths != nil {
+					risks = append(risks, SchemaRisk{From: from, To: to, Summary: fmt.Sprintf("%s removes or retypes %s", to.Name, text.Few(paths, 3))})
+				}
+			}
+		}
+	}
+	return risks
+}
+
+func narrowedPaths(from, to crdschema.Version) (paths []string) {
+	for _, change := range crdschema.Compare(from.Schema, to.Schema) {
+		if change.LosesData() {
+			paths = append(paths, change.Path)
+		}
+	}
+	return paths
+}
+
+// Losses returns what the risk means for one resource.
+func (r SchemaRisk) Losses(resource object.Map) []crdschema.Loss {
+	if r.Unserved {
+		return []crdschema.Loss{{}}
+	}
+	return crdschema.Losses(resource, r.From.Schema, r.To.Schema)
+}

@@ -1,0 +1,100 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+)
+
+// planPrune adds a deletion for each member of the set that is not in the input.
+func (r *run) planPrune(ctx context.Context) {
+	// An object that could not be identified would look as if it had left.
+	incomplete := errors.Is(errOf(r.plan.problems), ErrFailed) || slices.ContainsFunc(r.plan.Changes, func(c *Change) bool { return c.target.Name == "" })
+	if !r.options.Prune && r.options.Operation != DeleteSet || incomplete {
+		return
+	}
+	r.set.searched = r.withInput(r.set.Recorded(r.set.live))
+	members, err := r.kube.ListMetadata(ctx, r.memberResources(ctx), sets.List(r.set.searched.Namespaces), object.LabelSet+"="+r.set.SetID(), r.limiter)
+	if err != nil {
+		r.reportError("looking for the set's members", err)
+		return
+	}
+	var leaving []*Change
+	for _, m := range members {
+		if c := r.departure(m); c != nil {
+			leaving = append(leaving, c)
+		}
+	}
+	slices.SortFunc(leaving, func(a, b *Change) int {
+		return cmp.Or(int(deletionStage(b)-deletionStage(a)), strings.Compare(a.Ref.String(), b.Ref.String()), strings.Compare(a.Ref.Namespace, b.Ref.Namespace))
+	})
+	r.readRound(ctx, leaving, false)
+	r.plan.Changes = append(r.plan.Changes, filter(leaving, func(c *Change) bool { return c.Action != Missing })...)
+}
+
+func (r *run) memberResources(ctx context.Context) []kube.Resource {
+	known := map[string]kube.Resource{}
+	for id, c := range r.input {
+		known[id.Type()] = cmp.Or(known[id.Type()], c.readAs)
+	}
+	var resources []kube.Resource
+	for _, name := range sets.List(r.set.searched.Kinds) {
+		resource, inInput := known[name]
+		if !inInput {
+			kind := schema.ParseGroupKind(name)
+			catalog, err := r.catalog(ctx)
+			resource, _ = catalog.Find(kind)
+			if at := slices.IndexFunc(catalog.Unavailable, func(gv schema.GroupVersion) bool { return gv.Group == kind.Group }); at >= 0 && resource.Kind == "" {
+				err = &kube.UnavailableError{GroupVersion: catalog.Unavailable[at]}
+			}
+			if err != nil {
+				r.reportError("looking for the set's members of kind "+name, err)
+			}
+		}
+		if resource.Kind != "" { // else the kind is not served, and has no objects
+			resources = append(resources, resource)
+		}
+	}
+	return resources
+}
+
+// departure returns the deletion of an object that has the set's label, or nil if
+// the object stays.
+func (r *run) departure(m kube.Metadata) *Change {
+	id := m.ID()
+	owner, _, err := plan.OwnershipOf(id, m.Live.Marks, r.set.SetID())
+	if r.input[id] != nil || owner != plan.Ours && err == nil { // a controller has copied the label
+		return nil
+	}
+	spare := func(reason string) *Change {
+		if r.set.spared = append(r.set.spared, id); reason != "" {
+			r.report(Problem{Severity: Warning, Code: codeSpared, Object: Ref(id), Message: "it is not deleted: " + reason})
+		}
+		return nil
+	}
+	switch {
+	case r.unselected[id], !r.selector.Matches(labelSet(object.Get[object.Map](m.Live.Content, "metadata", "labels"))):
+		return spare("")
+	case isProtected(m.Live):
+		return spare("it is annotated " + object.AnnotationPrune + `: "false"`)
+	case id == object.NamespaceID(r.set.Namespace) && r.options.Prune:
+		return spare("it holds the set's parent")
+	}
+	return &Change{
+		Ref: Ref(id), Action: Undecided, Outcome: NotAttempted, target: m.Target, readAs: m.Resource,
+		manifest: plan.Manifest{ID: id, APIVersion: m.GroupVersion().String(), StatusIsSubresource: m.HasStatus},
+	}
+}
+
+func isProtected(live *object.Live) bool {
+	return strings.EqualFold(live.Annotation(object.AnnotationPrune), "false")
+}

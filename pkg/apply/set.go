@@ -1,0 +1,165 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kapply/kapply/internal/applyset"
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+)
+
+// set is the run's ApplySet. Its parent records where members may be. The record
+// grows before the first write and shrinks after the last deletion, so whenever a
+// run dies, the next can find every member.
+type set struct {
+	applyset.Parent
+	target   kube.Target
+	live     *object.Live   // the parent as last seen; nil if absent
+	searched applyset.Scope // where the plan looked for members
+	spared   []object.ID    // members that are not in the input and stay
+}
+
+func newSet(parent applyset.Parent) *set {
+	resource := kube.Core(strings.ToLower(parent.Kind)+"s", parent.Kind)
+	return &set{Parent: parent, target: kube.Target{Resource: resource, Namespace: parent.Namespace, Name: parent.Name}}
+}
+
+func (s *set) doing(verb string) string {
+	return verb + " the set's parent, " + s.String() + " in " + s.Namespace
+}
+
+// checkParent reads the parent, and checks that this run may write it.
+func (r *run) checkParent(ctx context.Context) {
+	s := r.set
+	if s == nil {
+		return
+	}
+	if c := r.input[s.ID]; c != nil {
+		c.fail(codeInvalid, "it has the name of the set's parent", "give the set another name")
+		return
+	}
+	if err := r.readParent(ctx); err != nil {
+		r.reportError(s.doing("reading"), err)
+		return
+	}
+	if s.live != nil && s.Foreign(s.live) != "" && !r.options.Upsert {
+		p := Problem{Severity: Refusal, Code: string(plan.Foreign), Message: s.doing("using") + ": " + s.Foreign(s.live), Hint: "give the set another name"}
+		if !r.options.deletes() {
+			p.Hint, p.Flags = p.Hint+", or take this parent over with --upsert", []string{"--upsert"}
+		}
+		r.report(p)
+	}
+	if r.options.SkipPreflight || r.options.deletes() || r.parentsNewNamespace() != nil {
+		return
+	}
+	if err := r.writeParent(ctx, r.withInput, true); err != nil && (!r.options.Preview || kube.MissingRight(err) == "") {
+		r.reportError(s.doing("writing"), err)
+	}
+}
+
+func (r *run) readParent(ctx context.Context) error {
+	data, err := r.kube.Get(ctx, r.set.target, kube.Whole)
+	if r.set.live = nil; data != nil {
+		r.set.live, err = object.ParseLive(data)
+	}
+	return err
+}
+
+func (r *run) parentsNewNamespace() *Change {
+	if c := r.input[object.NamespaceID(r.set.Namespace)]; c != nil && c.Action == Created {
+		return c
+	}
+	return nil
+}
+
+func (r *run) withInput(scope applyset.Scope) applyset.Scope {
+	var ids []object.ID
+	for id, c := range r.input {
+		if c.Action != Missing {
+			ids = append(ids, id)
+		}
+	}
+	return scope.Union(applyset.ScopeOf(ids...))
+}
+
+// growParent comes before every write but that of its own Namespace.
+func (r *run) growParent(ctx context.Context) {
+	if r.set == nil || r.options.deletes() {
+		return
+	}
+	if namespace := r.parentsNewNamespace(); namespace != nil {
+		if r.writeStage(ctx, []*Change{namespace}); namespace.Outcome != Done {
+			return
+		}
+	}
+	if err := r.writeParent(ctx, r.withInput, false); err != nil {
+		r.reportError(r.set.doing("writing"), err)
+	}
+}
+
+// shrinkParent forgets where the plan looked and no member is left. What another
+// run has recorded since stays.
+func (r *run) shrinkParent(ctx context.Context) {
+	s := r.set
+	var err error
+	switch whole := r.options.Operation == DeleteSet; {
+	case whole && s.spared == nil:
+		err = r.removeParent(ctx)
+	case whole && s.live != nil, r.options.Prune:
+		empty := s.searched.Minus(r.withInput(applyset.ScopeOf(s.spared...)))
+		err = r.writeParent(ctx, func(scope applyset.Scope) applyset.Scope { return scope.Minus(empty) }, false)
+	}
+	if err != nil {
+		r.reportError(s.doing("writing"), err)
+	}
+}
+
+func (r *run) writeParent(ctx context.Context, update func(applyset.Scope) applyset.Scope, dryRun bool) error {
+	s := r.set
+	options := kube.WriteOptions{Manager: r.options.FieldManager, Validation: string(ValidationStrict), DryRun: dryRun}
+	for replans := 0; ; replans++ {
+		body, write := s.Body(s.live, update(s.Recorded(s.live)), Version()), r.kube.Patch
+		if body == nil {
+			return nil
+		}
+		if s.live == nil {
+			write = r.kube.Create
+		}
+		answer, err := write(ctx, s.target, object.Encode(body), options)
+		if err == nil && !dryRun {
+			s.live, err = object.ParseLive(answer.Body)
+		}
+		if !kube.HasMoved(err, s.target) || replans == maxReplans {
+			return err
+		}
+		if err := r.readParent(ctx); err != nil {
+			return err
+		}
+		if s.live != nil && s.Foreign(s.live) != "" && !r.options.Upsert {
+			return errors.New(s.Foreign(s.live))
+		}
+	}
+}
+
+// removeParent deletes the parent of an empty set. One that has data was somebody's
+// before --upsert made it a parent, and only loses the set's marks.
+func (r *run) removeParent(ctx context.Context) (err error) {
+	s := r.set
+	switch {
+	case s.live == nil:
+	case s.live.Content["data"] != nil || s.live.Content["binaryData"] != nil:
+		options := kube.WriteOptions{Manager: r.options.FieldManager, Validation: string(ValidationStrict)}
+		_, err = r.kube.Patch(ctx, s.target, object.Encode(applyset.Release(s.live)), options)
+	default:
+		_, err = r.kube.Delete(ctx, s.target, s.live.UID, s.live.ResourceVersion, false)
+	}
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
