@@ -24,6 +24,8 @@ type merger struct {
 	// spared is the atomic values that stay as they are, although the live one has
 	// fields that the manifest's lacks.
 	spared []fieldpath.Path
+	// empties says that a map or a list of a custom resource loses its last entry.
+	empties bool
 }
 
 // edit replaces the value at a place. A nil value is an absent one.
@@ -110,7 +112,12 @@ func (m *merger) fields(at cursor, want, live object.Map) object.Map {
 			}
 		}
 	}
+	m.noteEmptied(at, len(live), len(out))
 	return out
+}
+
+func (m *merger) noteEmptied(at cursor, before, after int) {
+	m.empties = m.empties || before > 0 && after == 0 && at.typ == nil
 }
 
 // whole merges a scalar, an atomic value, or one that live lacks.

@@ -75,7 +75,7 @@ func (l keyedList) sharedWith(other keyedList) []any {
 func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
 	names := m.listKey(at, liveItems)
 	want, wantOK := newKeyedList(at, names, wantItems, liveItems)
-	live, liveOK := newKeyedList(at, names, liveItems, nil)
+	live, liveOK := newKeyedList(at, names, liveItems, liveItems)
 	if !wantOK || !liveOK {
 		return nil, false
 	}
@@ -105,5 +105,6 @@ func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
 		out = append(out, m.value(want.cursor(i), item, current))
 	}
 	takeLiveOnly()
+	m.noteEmptied(at, len(liveItems), len(out))
 	return out, true
 }

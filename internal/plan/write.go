@@ -60,13 +60,17 @@ func (j *job) updateClientSide(m *merger) {
 }
 
 func (j *job) updateServerSide(m *merger) {
-	if !j.needsHandover(m) {
+	if !j.needsHandover(m) && !m.empties {
 		j.DryRun = j.applyWrite(m, j.holders.entries())
 		j.Writes = []Write{j.DryRun}
 		return
 	}
 	entries := j.handover(m)
-	j.Writes = []Write{j.guarded(MergePatch, withManagedFields(nil, entries)), j.applyWrite(m, entries)}
+	var values object.Map
+	if m.empties { // an apply would remove the map or the list along with its last entry
+		values = j.patchTo(j.After, j.live.Marks)
+	}
+	j.Writes = []Write{j.guarded(MergePatch, withManagedFields(values, entries)), j.applyWrite(m, entries)}
 	// A dry run of the apply would not see the handover, and miss the removals.
 	j.DryRun = j.guarded(MergePatch, j.patchTo(j.After, j.marks()))
 }

@@ -66,7 +66,8 @@ func (u tenant) applyAsShown(manifests string, options apply.Options) (all strin
 		if c.Action != apply.Unchanged {
 			u.t.Fatalf("%s: a second plan has it %s:\n%s", c.Ref, c.Action, manifests)
 		}
-		all += stored + "\n"
+		// Server-side apply records no holder for an empty keyed list, so it never removes one.
+		all += strings.ReplaceAll(stored, `"keyed":[],`, "") + "\n"
 	}
 	return all
 }

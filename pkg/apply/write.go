@@ -128,6 +128,7 @@ func (r *run) replan(ctx context.Context, c *Change) (*plan.Decision, error) {
 	appeared := c.live == nil && fresh.live != nil
 	switch {
 	case d.Action == plan.Unchanged, !d.Blocks() && d.Fingerprint == c.fingerprint && d.Action != plan.Missing:
+	case !d.Blocks() && isSameRecord(c.parseLive(), fresh.parseLive()) && object.Equal(d.Before, d.After): // only the marks are left to write
 	case !d.Blocks() && (appeared && (r.options.Upsert || d.Takeover) || c.unserved && c.live != nil):
 		r.record(c, d)
 	case appeared:
@@ -139,4 +140,8 @@ func (r *run) replan(ctx context.Context, c *Change) (*plan.Decision, error) {
 	}
 	c.live, c.stored, c.unserved = fresh.live, fresh.stored, false
 	return d, nil
+}
+
+func isSameRecord(a, b *object.Live) bool {
+	return a != nil && b != nil && a.UID == b.UID && a.Marks == b.Marks
 }
