@@ -23,7 +23,7 @@ linters:
             - pkg: github.com/kapply/kapply
               desc: a leaf imports nothing from the project
         above-leaves:
-          files: ["**/pkg/diff/*.go", "**/internal/{kube,plan}/*.go", "!$test"]
+          files: ["**/pkg/diff/*.go", "**/internal/{applyset,kube,plan,ready}/*.go", "!$test"]
           deny:
             - pkg: github.com/kapply/kapply/pkg
               desc: this package imports only leaves

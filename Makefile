@@ -4,11 +4,12 @@ export KUBE_VERSION
 export CGO_ENABLED = 0
 
 GOLANGCI_LINT_VERSION = 2.12.2
+GORELEASER_VERSION = 2.11.2
 
-.PHONY: build test lint demo clean
+.PHONY: build test lint demo bench chaos fuzz dist clean
 
 build:
-	go build -o bin/kapply ./cmd/kapply
+	go build -buildvcs=auto -o bin/kapply ./cmd/kapply
 
 # -count=1, because Go's test cache does not know which cluster a result came from.
 test:
@@ -22,8 +23,28 @@ lint: bin/golangci-lint
 demo: build
 	PATH="$(CURDIR)/bin:$$PATH" go run ./internal/tools/withcluster bash testdata/demo/demo.sh
 
+# MANIFESTS is a folder of real CRDs; BENCH_FLAGS can pick workloads: -only Rerun -runs 5
+bench: build
+	go run ./internal/tools/bench -manifests "$(MANIFESTS)" $(BENCH_FLAGS)
+
+chaos:
+	CHAOS_SEEDS=200 go test -count=1 -timeout=1h -parallel=4 -run TestChaos ./cmd/kapply
+
+FUZZTIME ?= 10m
+fuzz:
+	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./pkg/split
+	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./internal/fieldpath
+	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./pkg/diff
+
+# Archives and checksums in dist/. On a tagged commit they carry the tag's version.
+dist: bin/goreleaser
+	bin/goreleaser release --snapshot --clean --timeout 2h
+
 clean:
 	rm -rf bin dist
 
 bin/golangci-lint:
 	.ci/install-tool golangci-lint $(GOLANGCI_LINT_VERSION) github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+bin/goreleaser:
+	.ci/install-tool goreleaser $(GORELEASER_VERSION) github.com/goreleaser/goreleaser/v2

@@ -50,6 +50,8 @@ func (s *session) addExecuteFlags(command *cobra.Command) {
 	s.addFullFlag(flags)
 	s.printFlags = genericclioptions.NewPrintFlags("")
 	s.printFlags.AddFlags(command)
+	flags.Lookup("output").Usage = "Print the objects in place of result lines: name, json, yaml, jsonpath=…, go-template=… and kubectl's other forms"
+	flags.Lookup("template").Usage = "The template, or its file, for -o go-template and -o go-template-file"
 }
 
 func (s *session) addFullFlag(flags *pflag.FlagSet) {

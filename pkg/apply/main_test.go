@@ -2,10 +2,13 @@ package apply_test
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"k8s.io/client-go/rest"
 
 	"github.com/kapply/kapply/internal/testcluster"
 	"github.com/kapply/kapply/pkg/apply"
@@ -101,4 +104,12 @@ func inBothModes(t *testing.T, test func(u tenant, options apply.Options)) {
 	for _, mode := range []apply.Mode{apply.ClientSide, apply.ServerSide} {
 		t.Run(string(mode), func(t *testing.T) { test(tenantFor(t), apply.Options{Mode: mode}) })
 	}
+}
+
+func restConfig() *rest.Config {
+	user, err := cluster.NewUser("example", true)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return user.Config
 }

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/flags.md")
+
+func testRoot() *cobra.Command {
+	a := &app{name: "kapply", console: newConsole(io.Discard, io.Discard), config: genericclioptions.NewConfigFlags(false)}
+	return a.newRoot()
+}
+
+func TestEveryHelpHasExamples(t *testing.T) {
+	for commands := []*cobra.Command{testRoot()}; len(commands) > 0; commands = append(commands[1:], commands[0].Commands()...) {
+		if !strings.Contains(commands[0].Example, "kapply ") {
+			t.Errorf("%s has no example", commands[0].CommandPath())
+		}
+	}
+}
+
+func TestFlagReference(t *testing.T) {
+	const file = "../../docs/flags.md"
+	root := testRoot()
+	var out strings.Builder
+	out.WriteString("# Flags\n\n<!-- Generated: go test ./internal/cli -update -->\n")
+	section := func(title string, flags *pflag.FlagSet) {
+		fmt.Fprintf(&out, "\n## %s\n\n| Flag | Default | Meaning |\n|---|---|---|\n", title)
+		flags.VisitAll(func(f *pflag.Flag) {
+			if !f.Hidden {
+				out.WriteString(referenceRow(f))
+			}
+		})
+	}
+	for _, command := range root.Commands() {
+		if command.LocalFlags().HasFlags() {
+			section(command.CommandPath(), command.LocalFlags())
+		}
+	}
+	section("Every command", root.PersistentFlags())
+
+	if *update {
+		if err := os.WriteFile(file, []byte(out.String()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	written, err := os.ReadFile(file)
+	if diff := cmp.Diff(string(written), out.String()); err != nil || diff != "" {
+		t.Errorf("docs/flags.md is out of step; run with -update: %v\n%s", err, diff)
+	}
+}
+
+func referenceRow(f *pflag.Flag) string {
+	name, value := "`--"+f.Name+"`", "`"+f.DefValue+"`"
+	if f.Shorthand != "" {
+		name = "`-" + f.Shorthand + "`, " + name
+	}
+	switch f.DefValue {
+	case "", "[]", "false", "0":
+		value = ""
+	}
+	if f.Name == "cache-dir" { // it depends on the user
+		value = "`~/.kube/cache`"
+	}
+	return fmt.Sprintf("| %s | %s | %s |\n", name, value, strings.ReplaceAll(f.Usage, "|", `\|`))
+}

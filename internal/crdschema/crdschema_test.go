@@ -1,0 +1,59 @@
+package crdschema
+
+import (
+	"fmt"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/kapply/kapply/internal/object"
+)
+
+func parse(t *testing.T, source string) map[string]any {
+	data, err := yaml.YAMLToJSON([]byte(source))
+	m, decodeErr := object.Decode(data)
+	if err != nil || decodeErr != nil {
+		t.Fatal(err, decodeErr)
+	}
+	return m
+}
+
+// TestCompareAndLosses changes the schema of the field f. The comparison must flag
+// every change under which a value is lost.
+func TestCompareAndLosses(t *testing.T) {
+	const (
+		text   = "{type: string}"
+		open   = "{type: object, x-kubernetes-preserve-unknown-fields: true}"
+		closed = "{type: object, properties: {a: {type: string}}}"
+		byKey  = "{type: object, additionalProperties: {type: string}}"
+	)
+	for _, test := range []struct {
+		before, after, value string
+		kind                 Kind
+		losses               string
+	}{
+		{text, "{type: integer}", "x", Retyped, "[{f true}]"},
+		{text, "{type: integer}", "true", Retyped, "[]"},
+		{"{type: number}", "{type: integer}", "1", Retyped, "[]"},
+		{"{type: integer}", "{type: number}", "1", Other, "[]"},
+		{text, "{x-kubernetes-int-or-string: true}", "x", Other, "[]"},
+		{byKey, "{x-kubernetes-preserve-unknown-fields: true}", "{b: x}", Other, "[]"},
+		{closed, open, "{a: x}", Other, "[]"},
+		{closed, byKey, "{a: x}", Other, "[]"},
+		{closed, "{type: object}", "{a: x}", Removed, "[{f.a false}]"},
+		{open, closed, "{a: x, b: x}", Removed, "[{f.b false}]"},
+		{open, byKey, "{b: 1}", Retyped, "[{f.* true}]"},
+		{byKey, closed, "{a: x, b: x}", Removed, "[{f.b false}]"},
+		{"{type: array, items: " + closed + "}", "{type: array, items: {type: object}}", "[{}, {a: x}]", Removed, "[{f[*].a false}]"},
+		{"{type: object}", closed, "{}", Added, "[]"},
+		{"{type: string, enum: [a, b]}", "{type: string, enum: [a]}", "b", Tightened, "[]"},
+		{text, "{type: string, description: new}", "x", Description, "[]"},
+	} {
+		before, after := parse(t, "{type: object, properties: {f: "+test.before+"}}"), parse(t, "{type: object, properties: {f: "+test.after+"}}")
+		changes := Compare(before, after)
+		losses := fmt.Sprint(Losses(parse(t, "{metadata: {name: a}, f: "+test.value+"}"), before, after))
+		if len(changes) == 0 || changes[0].Kind != test.kind || losses != test.losses {
+			t.Errorf("%+v: got %+v, losing %s", test, changes, losses)
+		}
+	}
+}

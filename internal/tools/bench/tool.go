@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/kapply/kapply/internal/testcluster"
+)
+
+// tool is kapply or kubectl, with an account and a namespace of its own.
+type tool struct {
+	*testcluster.User
+	name, binary string
+	file         string
+	distant      string // the server's URL by way of the relay
+	extra        []string
+}
+
+func (b *bench) newTool(name string) (*tool, error) {
+	b.tenants++
+	user, err := b.cluster.NewTenant(fmt.Sprintf("%s-%d", name, b.tenants))
+	if err != nil {
+		return nil, err
+	}
+	server, err := url.Parse(user.Config.Host)
+	if err != nil {
+		return nil, err
+	}
+	relay, err := startRelay(server.Host, 20*time.Millisecond)
+	t := &tool{User: user, name: name, binary: b.kapply, file: filepath.Join(b.dir, user.Name+".yaml"), distant: "https://" + relay}
+	if name == "kubectl" { // its fastest mode that takes every workload
+		t.binary, t.extra = filepath.Join(b.cluster.Binaries, name), []string{"--server-side"}
+	}
+	return t, err
+}
+
+// run measures a command on manifests, and requires an exit code.
+func (t *tool) run(code int, manifests string, args ...string) (sample, error) {
+	if err := os.WriteFile(t.file, []byte(manifests), 0o600); err != nil {
+		return sample{}, err
+	}
+	if _, err := t.Requests(); err != nil {
+		return sample{}, err
+	}
+	command := append(append(append([]string{t.binary}, args...), "-f", t.file), t.extra...)
+	s, output, err := measure(t.Env(), command...)
+	if err != nil {
+		return s, err
+	}
+	if s.ExitCode != code {
+		return s, fmt.Errorf("%v: exit code %d, want %d: %.2000s", command, s.ExitCode, code, output)
+	}
+	requests, err := t.Requests()
+	s.requests, s.input = len(requests), len(manifests)
+	return s, err
+}
+
+// at returns the arguments for a round trip of 20 ms, or none.
+func (t *tool) at(distant bool, args ...string) []string {
+	if distant {
+		return append(args, "--server", t.distant)
+	}
+	return args
+}
+
+// warmUp fills the tool's discovery cache, as any earlier run would have.
+func (t *tool) warmUp(distant bool) error {
+	_, err := t.run(0, configMaps("warm-up", 1, 10, 0), t.at(distant, "apply")...)
+	return err
+}

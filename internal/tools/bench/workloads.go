@@ -1,0 +1,144 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// workload is one row of the table.
+type workload struct {
+	name  string
+	round func(t *tool, round int) (sample, error)
+	alone bool // it has no kubectl to compare with
+}
+
+func (b *bench) workloads() []workload {
+	return []workload{
+		{name: "Rerun of 501 ConfigMaps, one changed", round: rerun("apply", 501, 100, false)},
+		{name: "Rerun of 501 ConfigMaps, one changed, at 20 ms", round: rerun("apply", 501, 100, true)},
+		{name: "`diff` of that at 20 ms", round: rerun("diff", 501, 100, true)},
+		{name: "Create 501 ConfigMaps", round: create(501, 100, false)},
+		{name: "Create 501 ConfigMaps at 20 ms", round: create(501, 100, true)},
+		{name: "First install of large CRDs", round: b.installDefinitions(false)},
+		{name: "Rerun of large CRDs", round: b.installDefinitions(true)},
+		{name: "Rerun of 10,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 10_000, 1000, false)},
+		{name: "Rerun of 1,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 1000, 1000, false), alone: true},
+		{name: "Create 1,000 ConfigMaps of 100 KB", round: create(1000, 100_000, false), alone: true},
+		{name: "Change all of 500 ConfigMaps of 100 KB", round: changeAll(500, 100_000), alone: true},
+		{name: "Rerun of one List of 10,000 ConfigMaps of 1 KB", round: rerunList, alone: true},
+		{name: "Rerun of 3 Secrets among 5,000 others", round: amongStrangers, alone: true},
+		{name: "Rerun of 500 ConfigMaps in 100 namespaces, at 20 ms", round: spread, alone: true},
+		{name: "`kapply version`", round: version, alone: true},
+	}
+}
+
+// once runs the steps of a set-up before the first round, up to one that fails.
+func once(round int, steps ...func() error) error {
+	for i := 0; round == 0 && i < len(steps); i++ {
+		if err := steps[i](); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *tool) applying(manifests string, args ...string) func() error {
+	return func() error {
+		_, err := t.run(0, manifests, append([]string{"apply"}, args...)...)
+		return err
+	}
+}
+
+func (t *tool) warming(distant bool) func() error { return func() error { return t.warmUp(distant) } }
+
+func rerun(command string, count, size int, distant bool) func(*tool, int) (sample, error) {
+	return func(t *tool, round int) (sample, error) {
+		if err := once(round, t.applying(configMaps("cm", count, size, 0)), t.warming(distant)); err != nil {
+			return sample{}, err
+		}
+		return t.run(map[string]int{"diff": 1}[command], configMaps("cm", count, size, round+1), t.at(distant, command)...)
+	}
+}
+
+func create(count, size int, distant bool) func(*tool, int) (sample, error) {
+	return func(t *tool, round int) (sample, error) {
+		if err := t.warmUp(distant); err != nil {
+			return sample{}, err
+		}
+		s, err := t.run(0, configMaps(fmt.Sprint("cm", round), count, size, 0), t.at(distant, "apply")...)
+		return s, cmp.Or(err, t.deleteConfigMaps())
+	}
+}
+
+func (t *tool) deleteConfigMaps() error {
+	_, err := t.Kubectl("", "delete", "--raw", "/api/v1/namespaces/"+t.Name+"/configmaps")
+	return err
+}
+
+func changeAll(count, size int) func(*tool, int) (sample, error) {
+	return func(t *tool, round int) (sample, error) {
+		manifests := configMaps("cm", count, size, 0)
+		if err := once(round, t.applying(manifests)); err != nil {
+			return sample{}, err
+		}
+		return t.run(0, strings.ReplaceAll(manifests, "app: bench", fmt.Sprint("app: bench", round)), "apply")
+	}
+}
+
+// installDefinitions removes the CRDs after each round, since both tools use the
+// same names.
+func (b *bench) installDefinitions(again bool) func(*tool, int) (sample, error) {
+	return func(t *tool, _ int) (sample, error) {
+		manifests, err := definitions(b.manifests)
+		if err := cmp.Or(err, t.warmUp(false)); err != nil {
+			return sample{}, err
+		}
+		settle() // the server goes on working on CRDs long after it has answered
+		s, err := t.run(0, manifests, "apply")
+		if again && err == nil {
+			settle()
+			s, err = t.run(0, manifests, "apply")
+		}
+		_, deleteErr := t.Kubectl("", "delete", "-f", t.file)
+		return s, cmp.Or(err, deleteErr)
+	}
+}
+
+func settle() { time.Sleep(5 * time.Second) }
+
+func rerunList(t *tool, round int) (sample, error) {
+	items := strings.ReplaceAll(strings.ReplaceAll(configMaps("cm", 10_000, 1000, 0), "\n", "\n  "), "---\n  ", "\n- ")
+	list := "apiVersion: v1\nkind: List\nitems:" + items
+	if err := once(round, t.applying(list)); err != nil {
+		return sample{}, err
+	}
+	return t.run(0, list, "apply")
+}
+
+func amongStrangers(t *tool, round int) (sample, error) {
+	secrets := objects(3, "{apiVersion: v1, kind: Secret, metadata: {name: ours-$I}, stringData: {k: v}}")
+	err := once(round, t.applying(secrets), func() error {
+		_, err := t.Kubectl(objects(5000, "{apiVersion: v1, kind: Secret, metadata: {name: theirs-$I}}"), "create", "--validate=false", "-f", "-")
+		return err
+	})
+	if err != nil {
+		return sample{}, err
+	}
+	return t.run(0, secrets, "apply")
+}
+
+func spread(t *tool, round int) (sample, error) {
+	manifests := objects(500, "{apiVersion: v1, kind: ConfigMap, metadata: {name: cm-$I, namespace: spread-$H}}")
+	namespaces := objects(100, "{apiVersion: v1, kind: Namespace, metadata: {name: spread-$I}}")
+	if err := once(round, t.applying(namespaces+manifests), t.warming(true)); err != nil {
+		return sample{}, err
+	}
+	return t.run(0, manifests, t.at(true, "apply")...)
+}
+
+func version(t *tool, _ int) (sample, error) {
+	s, _, err := measure(nil, t.binary, "version")
+	return s, err
+}
