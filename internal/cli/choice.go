@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -27,6 +28,9 @@ func (c *choice) String() string { return c.value }
 func (c *choice) Type() string { return "string" }
 
 func (c *choice) Set(value string) error {
+	if truth, err := strconv.ParseBool(value); err == nil { // in kubectl some of these are booleans
+		value = strconv.FormatBool(truth)
+	}
 	if value = strings.ToLower(value); !slices.Contains(c.allowed, value) {
 		return fmt.Errorf("it takes %s", strings.Join(c.allowed, ", "))
 	}

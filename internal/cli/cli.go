@@ -37,7 +37,7 @@ func Run(ctx context.Context, commandLine []string, stdin io.Reader, stdout, std
 		a.name = "kubectl kapply"
 	}
 	root := a.newRoot()
-	root.SetArgs(a.args)
+	root.SetArgs(withVerbosityJoined(a.args))
 	// What client-go would log comes back as errors too.
 	command, err := root.ExecuteContextC(klog.NewContext(ctx, logr.Discard()))
 	a.console.stopProgress()

@@ -62,6 +62,14 @@ func (c *console) print(w io.Writer, line string) {
 	})
 }
 
+// output writes a whole document, which is safe already, to stdout.
+func (c *console) output(document string) error {
+	return c.write(c.stdout, func(w io.Writer) error {
+		_, err := io.WriteString(w, document)
+		return err
+	})
+}
+
 // result prints a line of stdout.
 func (c *console) result(line string) { c.print(c.stdout, text.Line(line)) }
 

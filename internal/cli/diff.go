@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"iter"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -69,7 +71,7 @@ func (s *session) diff(command *cobra.Command, form string) error {
 		return err
 	}
 	err := s.makePlan(ctx)
-	if s.plan != nil {
+	if s.plan != nil || errors.Is(err, apply.ErrFailed) {
 		if err := s.showDiff(ctx, form); err != nil {
 			return err
 		}
@@ -94,12 +96,13 @@ func (s *session) showDiff(ctx context.Context, form string) error {
 	case "external":
 		return s.runExternalDiff(ctx, objects)
 	case "name":
-		for _, c := range s.plan.Changes {
+		var names strings.Builder
+		for _, c := range s.changes() {
 			if writes(c) {
-				s.console.result(c.Ref.String())
+				names.WriteString(text.Line(c.Ref.String()) + "\n")
 			}
 		}
-		return nil
+		return s.console.output(names.String())
 	}
 	view := map[string]func(io.Writer, iter.Seq[diff.Object], diff.Options) error{
 		"review": diff.Review, "unified": diff.Unified, "markdown": diff.Markdown,
@@ -121,7 +124,7 @@ func (s *session) showLiveDiff() {
 func (s *session) diffObjects(w io.Writer) (iter.Seq[diff.Object], diff.Options) {
 	options := diff.Options{Color: s.console.colored(w), Full: s.full}
 	var shown []*apply.Change
-	for _, c := range s.plan.Changes {
+	for _, c := range s.changes() {
 		switch {
 		case writes(c) || len(messages(c, apply.Error))+len(messages(c, apply.Refusal)) > 0:
 			shown = append(shown, c)
@@ -130,6 +133,15 @@ func (s *session) diffObjects(w io.Writer) (iter.Seq[diff.Object], diff.Options)
 		}
 	}
 	return func(yield func(diff.Object) bool) {
+		for _, p := range s.generalProblems() {
+			o := diff.Object{Name: cmp.Or(p.Position.String(), "this run"), Errors: []string{p.Message}}
+			if p.Severity == apply.Refusal {
+				o.Refusals, o.Errors = o.Errors, nil
+			}
+			if p.Severity != apply.Warning && !yield(o) {
+				return
+			}
+		}
 		for _, c := range shown {
 			if !yield(diffObject(c)) {
 				return
@@ -137,6 +149,8 @@ func (s *session) diffObjects(w io.Writer) (iter.Seq[diff.Object], diff.Options)
 		}
 	}, options
 }
+
+const onlyMarks = "no value changes, only kapply's record of it"
 
 func diffObject(c *apply.Change) diff.Object {
 	o := diff.Object{
@@ -146,7 +160,7 @@ func diffObject(c *apply.Change) diff.Object {
 	}
 	o.Before, o.After = c.BeforeAndAfter()
 	if o.Before != nil && slices.Equal(o.Before, o.After) {
-		o.Notes = append(o.Notes, "no value changes, only kapply's record of it")
+		o.Notes = append(o.Notes, onlyMarks)
 	}
 	if c.NotValidated != "" {
 		o.Notes = append(o.Notes, "not validated: "+c.NotValidated)
@@ -180,6 +194,11 @@ func (s *session) printDiffSummary(err error, form string) {
 		line := "Differences in " + text.Count(differing, "object") + s.countIgnored()
 		if unchecked > 0 && form != "review" {
 			line += "; " + text.Count(unchecked, "object") + " not validated"
+		}
+		if form == "unified" || form == "external" { // these have no place to say so
+			s.printGrouped("differs", "differ", func(c *apply.Change) []string {
+				return slices.DeleteFunc(diffObject(c).Notes, func(note string) bool { return note != onlyMarks })
+			})
 		}
 		s.console.say(line + ".")
 	case errors.Is(err, apply.ErrFailed), errors.Is(err, apply.ErrRefused):

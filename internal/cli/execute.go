@@ -13,21 +13,20 @@ import (
 
 // execute is apply, adopt and delete. The report is written however they end.
 func (s *session) execute(command *cobra.Command, _ []string) error {
+	err := cmp.Or(s.completeOptions(command), s.completeOutput())
 	if err := s.checkReportFile(); err != nil {
 		return err
 	}
-	err := s.planAndWrite(command)
+	if err == nil {
+		err = s.planAndWrite(command.Context())
+	}
 	if s.reportFile != "" {
 		return s.writeReport(command, s.reportFile, err)
 	}
 	return err
 }
 
-func (s *session) planAndWrite(command *cobra.Command) (err error) {
-	ctx := command.Context()
-	if err := cmp.Or(s.completeOptions(command), s.completeOutput()); err != nil {
-		return err
-	}
+func (s *session) planAndWrite(ctx context.Context) (err error) {
 	var terminal *os.File
 	if s.confirm && s.dryRunKind() == "" {
 		if terminal, err = openTerminal(); err != nil {

@@ -21,7 +21,7 @@ func (s *session) runExternalDiff(ctx context.Context, objects iter.Seq[diff.Obj
 	if len(words) == 0 {
 		return usage("KUBECTL_EXTERNAL_DIFF names no program", "unset it")
 	}
-	if !slices.ContainsFunc(s.plan.Changes, writes) {
+	if !slices.ContainsFunc(s.changes(), writes) {
 		return nil
 	}
 	root, err := os.MkdirTemp("", "kapply-diff-")

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -23,6 +24,10 @@ func insteadOf(flag string) string {
 		return "kapply deletes dependants in the background, with each object's own grace period; use `kubectl delete` for anything else"
 	case "ignore-not-found":
 		return "leave it out: an absent object is reported as missing, and is no error"
+	case "username", "password":
+		return "put them into the kubeconfig, or use --token"
+	case "match-server-version":
+		return "leave it out: kapply is not tied to the server's version"
 	case "openapi-patch":
 		return "leave it out: kapply does not download OpenAPI"
 	case "record":
@@ -33,6 +38,24 @@ func insteadOf(flag string) string {
 		return "kapply never prints a Secret's values; `kubectl get secret` does"
 	}
 	return ""
+}
+
+// withVerbosityJoined turns kubectl's "-v 6" and "-v6" into "-v=6", the only form
+// that a flag whose value is optional can take.
+func withVerbosityJoined(args []string) (joined []string) {
+	isNumber := func(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+	joined = []string{} // cobra takes nil to mean os.Args
+	for i, arg := range args {
+		switch level, ok := strings.CutPrefix(arg, "-v"); {
+		case i > 0 && (args[i-1] == "-v" || args[i-1] == "--v") && isNumber(arg):
+			joined[len(joined)-1] += "=" + arg
+		case ok && isNumber(level):
+			joined = append(joined, "-v="+level)
+		default:
+			joined = append(joined, arg)
+		}
+	}
+	return joined
 }
 
 func explainFlagError(command *cobra.Command, err error) error {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -21,8 +21,8 @@ func (s *session) noArguments(command *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
-	if _, err := strconv.Atoi(args[0]); err == nil && len(args) == 1 && s.verbose > 0 {
-		return nil // kubectl's "-v 6"
+	if strings.HasSuffix(args[0], "-last-applied") {
+		return usage("kapply does not have kubectl's "+args[0], "`kubectl apply "+text.Shell(args[0])+"` works on objects that kapply applied client-side")
 	}
 	hint := fmt.Sprintf("name each manifest with -f: %s -f %s", command.CommandPath(), text.Shell(args[0]))
 	command.Flags().Visit(func(flag *pflag.Flag) {

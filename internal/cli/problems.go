@@ -121,7 +121,7 @@ func shellWords(words []string) string {
 }
 
 func withoutCredentials(args []string) []string {
-	args = slices.Clone(args)
+	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--" }) // flags are to follow
 	for i, arg := range args {
 		switch {
 		case i > 0 && args[i-1] == "--token":
@@ -129,13 +129,7 @@ func withoutCredentials(args []string) []string {
 		case strings.HasPrefix(arg, "--token="):
 			args[i] = "--token=***"
 		case strings.Contains(arg, "://"):
-			parts := strings.Split(arg, ",")
-			for j, part := range parts {
-				if strings.Contains(part, "://") {
-					parts[j] = input.RedactURL(part)
-				}
-			}
-			args[i] = strings.Join(parts, ",")
+			args[i] = input.RedactURL(arg)
 		}
 	}
 	return args

@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
+	"github.com/kapply/kapply/internal/input"
 	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/apply"
 )
@@ -66,6 +66,9 @@ func (s *session) checkReportFile() error {
 	if s.reportFile == "" || s.reportFile == "-" {
 		return nil
 	}
+	if input.Covers(s.sources, s.reportFile) {
+		return usage("--report names a file that is part of the input", "put the report elsewhere")
+	}
 	if err := os.WriteFile(s.reportFile, nil, 0o666); err != nil {
 		return hinted{fmt.Errorf("--report: %w", err), "name a file that can be written, or - for stdout"}
 	}
@@ -84,10 +87,7 @@ func (s *session) writeReport(command *cobra.Command, file string, outcome error
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	if err = encoder.Encode(r); err == nil && file == "-" {
-		err = s.console.write(s.console.stdout, func(w io.Writer) error {
-			_, err := io.WriteString(w, escapeControls(out.String()))
-			return err
-		})
+		err = s.console.output(escapeControls(out.String()))
 	} else if err == nil {
 		err = os.WriteFile(file, []byte(escapeControls(out.String())), 0o666)
 	}
@@ -116,15 +116,8 @@ func (s *session) newReport(command *cobra.Command, outcome error) (report, erro
 		Version: 1, Command: command.Name(), DryRun: s.options.Preview || s.dryRunKind() != "",
 		ExitCode: exitCode(command.Context(), command, outcome), Objects: []reportObject{}, Problems: []reportProblem{},
 	}
-	planned := map[apply.Ref]bool{}
-	for _, c := range s.changes() {
-		planned[c.Ref] = true
-	}
-	for _, p := range s.problems() {
-		if !planned[p.Object] {
-			p.Message = describe(apply.Problem{Object: p.Object, Message: p.Message})
-			r.Problems = append(r.Problems, newReportProblem(p))
-		}
+	for _, p := range s.generalProblems() {
+		r.Problems = append(r.Problems, newReportProblem(p))
 	}
 	if outcome != nil && !isReported(outcome) {
 		h, _ := errors.AsType[hinted](outcome)

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"fmt"
-	"io"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -73,8 +72,5 @@ func (s *session) printObjects() error {
 	if terminalWidth(s.console.stdout) > 0 || *s.printFlags.OutputFormat == "json" {
 		result = escapeControls(result)
 	}
-	return s.console.write(s.console.stdout, func(w io.Writer) error {
-		_, err := io.WriteString(w, result)
-		return err
-	})
+	return s.console.output(result)
 }

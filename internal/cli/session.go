@@ -93,3 +93,18 @@ func (s *session) problems() []apply.Problem {
 	}
 	return append(s.plan.Problems(), s.inputProblems...)
 }
+
+// generalProblems returns the problems that no change carries.
+func (s *session) generalProblems() (problems []apply.Problem) {
+	planned := map[apply.Ref]bool{}
+	for _, c := range s.changes() {
+		planned[c.Ref] = true
+	}
+	for _, p := range s.problems() {
+		if !planned[p.Object] {
+			p.Message = describe(apply.Problem{Object: p.Object, Message: p.Message})
+			problems = append(problems, p)
+		}
+	}
+	return problems
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -19,12 +20,17 @@ func (c *comparison) node(path string, before, after Schema) {
 		return
 	}
 	c.unknownKeys(path, before, after)
+	if before.child("items") != nil && after.child("items") == nil && !after.keepsUnknown() {
+		c.node(path+"[*]", before.child("items"), Schema{})
+	}
 	for _, keyword := range keysOf(before, after) {
 		switch old, next := before[keyword], after[keyword]; {
 		case keyword == "properties":
 			c.properties(path, before, after)
-		case (keyword == "items" || keyword == "additionalProperties") && before.child(keyword) != nil && after.child(keyword) != nil:
-			c.node(path+map[string]string{"items": "[*]", "additionalProperties": ".*"}[keyword], before.child(keyword), after.child(keyword))
+		case keyword == "items" && before.child(keyword) != nil && after.child(keyword) != nil:
+			c.node(path+"[*]", before.child(keyword), after.child(keyword))
+		case keyword == "additionalProperties" && before.values() != nil && after.values() != nil:
+			c.node(join(path, "*"), before.values(), after.values())
 		case !reflect.DeepEqual(old, next):
 			c.keyword(path, keyword, old, next)
 		}
@@ -33,11 +39,11 @@ func (c *comparison) node(path string, before, after Schema) {
 
 // unknownKeys finds a map that stops taking any key, or any value for it.
 func (c *comparison) unknownKeys(path string, before, after Schema) {
-	switch values := after.child("additionalProperties"); {
-	case after.keepsUnknown():
+	switch values := after.values(); {
+	case after.keepsUnknown() && (values == nil || before.values() != nil):
 	case before.keepsUnknown() && values != nil:
 		c.add(Retyped, join(path, "*"), "any → "+values.typeName())
-	case before.keepsUnknown(), before.child("additionalProperties") != nil && values == nil:
+	case before.keepsUnknown(), before.values() != nil && values == nil:
 		c.add(Removed, join(path, "*"), "every key that the schema does not name")
 	}
 }
@@ -46,10 +52,10 @@ func (c *comparison) properties(path string, before, after Schema) {
 	for _, name := range keysOf(before.child("properties"), after.child("properties")) {
 		old, next, at := before.property(name), after.property(name), join(path, name)
 		if next == nil {
-			next = after.child("additionalProperties")
+			next = after.values()
 		}
 		if old == nil {
-			old = before.child("additionalProperties")
+			old = before.values()
 		}
 		switch {
 		case old != nil && next != nil:
@@ -94,9 +100,32 @@ func (c *comparison) keyword(path, keyword string, old, next any) {
 	case keyword == "required" && (gone != nil || come != nil):
 		c.addIfAny(Tightened, path, "now requires ", come)
 		c.addIfAny(Other, path, "no longer requires ", gone)
+	case constrains(keyword, old, next):
+		c.changes = append(c.changes, Change{Kind: Constrained, Path: path, Keyword: keyword, Old: old, New: next})
 	default:
 		c.changes = append(c.changes, Change{Kind: Other, Path: path, Keyword: keyword, Old: old, New: next})
 	}
+}
+
+// constrains reports whether a keyword's change may reject values that passed.
+func constrains(keyword string, old, next any) bool {
+	number := func(value any) float64 {
+		f, _ := strconv.ParseFloat(fmt.Sprint(value), 64)
+		return f
+	}
+	switch {
+	case next == nil:
+		return false
+	case strings.HasPrefix(keyword, "max"):
+		return old == nil || number(next) < number(old)
+	case strings.HasPrefix(keyword, "min"):
+		return old == nil || number(next) > number(old)
+	case keyword == "x-kubernetes-validations":
+		return missingFrom(old, next) != nil
+	case keyword == "x-kubernetes-list-type":
+		return next != "atomic"
+	}
+	return slices.Contains([]string{"pattern", "format", "multipleOf", "allOf", "oneOf", "not"}, keyword)
 }
 
 func (c *comparison) addIfAny(kind Kind, path, words string, values []string) {

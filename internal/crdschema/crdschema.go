@@ -43,9 +43,10 @@ type Kind int
 
 // The kinds.
 const (
-	Removed   Kind = iota // the server prunes the field from now on
-	Retyped               // it takes fewer types of value
-	Tightened             // it takes fewer values, or is required
+	Removed     Kind = iota // the server prunes the field from now on
+	Retyped                 // it takes fewer types of value
+	Tightened               // it takes fewer values, or is required
+	Constrained             // a bound, a pattern or a rule is new or stricter
 	Added
 	Other
 	Description
@@ -56,7 +57,7 @@ type Change struct {
 	Kind Kind
 	Path string // as in spec.ports[*].name; "" is the root
 
-	Keyword  string // for Other and Description, the schema's keyword
+	Keyword  string // for Constrained, Other and Description, the schema's keyword
 	Old, New any    // its values
 	Detail   string // for the other kinds, a few words
 }
@@ -81,7 +82,16 @@ func (s Schema) property(name string) Schema { return s.child("properties").chil
 
 // keepsUnknown reports whether a key that is not among the properties is stored.
 func (s Schema) keepsUnknown() bool {
-	return s["x-kubernetes-preserve-unknown-fields"] == true || s["additionalProperties"] == true
+	return s["x-kubernetes-preserve-unknown-fields"] == true
+}
+
+// values returns the schema of the keys that are not among the properties. `true`
+// is the empty schema: the server keeps such a key, but prunes all keys below it.
+func (s Schema) values() Schema {
+	if s["additionalProperties"] == true {
+		return Schema{}
+	}
+	return s.child("additionalProperties")
 }
 
 // isImplicit reports whether a key is stored although no schema names it.

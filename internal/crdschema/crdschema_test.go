@@ -45,6 +45,8 @@ func TestCompareAndLosses(t *testing.T) {
 		{open, byKey, "{b: 1}", Retyped, "[{f.* true}]"},
 		{byKey, closed, "{a: x, b: x}", Removed, "[{f.b false}]"},
 		{"{type: array, items: " + closed + "}", "{type: array, items: {type: object}}", "[{}, {a: x}]", Removed, "[{f[*].a false}]"},
+		{open, "{type: object, additionalProperties: true}", "{m: {z: 1}, s: x}", Retyped, "[{f.*.z false}]"},
+		{text, "{type: string, maxLength: 3}", "x", Constrained, "[]"},
 		{"{type: object}", closed, "{}", Added, "[]"},
 		{"{type: string, enum: [a, b]}", "{type: string, enum: [a]}", "b", Tightened, "[]"},
 		{text, "{type: string, description: new}", "x", Description, "[]"},

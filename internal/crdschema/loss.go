@@ -30,7 +30,7 @@ func findLosses(path string, value any, before, after Schema, report func(Loss))
 	switch value := value.(type) {
 	case []any:
 		for _, item := range value {
-			if items := after.child("items"); items != nil {
+			if items := after.child("items"); items != nil || !after.keepsUnknown() {
 				findLosses(path+"[*]", item, before.child("items"), items, report)
 			}
 		}
@@ -53,7 +53,7 @@ func (s Schema) schemaFor(name string) Schema {
 	if property := s.property(name); property != nil {
 		return property
 	}
-	return s.child("additionalProperties")
+	return s.values()
 }
 
 func typeOf(value any) string {

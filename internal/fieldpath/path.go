@@ -5,6 +5,7 @@ package fieldpath
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,16 +73,45 @@ func (p Path) Find(value any) (found any, route []string) {
 			continue
 		}
 		list, _ := value.([]any)
-		index := step.Index
-		if step.Key != nil {
-			index = slices.IndexFunc(list, step.Key.Identifies)
-		}
-		if index < 0 || index >= len(list) {
+		index := step.indexIn(list)
+		if index < 0 {
 			return nil, route
 		}
 		value, route = list[index], append(route, strconv.Itoa(index))
 	}
 	return value, route
+}
+
+// With returns root with a value at p, and leaves root as it is. It makes the maps
+// that are missing on the way, but no list item.
+func (p Path) With(root, value any) any {
+	if len(p) == 0 {
+		return value
+	}
+	if !p[0].IsItem {
+		m, _ := root.(map[string]any)
+		out := map[string]any{}
+		maps.Copy(out, m)
+		out[p[0].Field] = p[1:].With(m[p[0].Field], value)
+		return out
+	}
+	list, _ := root.([]any)
+	if index := p[0].indexIn(list); index >= 0 {
+		list = slices.Clone(list)
+		list[index] = p[1:].With(list[index], value)
+	}
+	return list
+}
+
+// indexIn returns -1 if the list lacks the item.
+func (s Step) indexIn(list []any) int {
+	switch {
+	case s.Key != nil:
+		return slices.IndexFunc(list, s.Key.Identifies)
+	case s.Index < len(list):
+		return s.Index
+	}
+	return -1
 }
 
 // Locate returns the route, as [Path.Find] does, to a field as the server names

@@ -45,12 +45,32 @@ func (r *reader) readFolder(ctx context.Context, folder string) (files int, skip
 			files += inside
 		case mode.IsDir(): // following it could loop, or lead out of the tree
 			r.warn(path, "a link to a folder is not followed", "name it with its own -f to read it")
-		case mode.IsRegular() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
+		case mode.IsRegular() && isManifestName(path):
 			files++
 			r.readFile(ctx, path)
 		}
 	}
 	return files, skippedFolders
+}
+
+func isManifestName(path string) bool {
+	return !strings.HasPrefix(filepath.Base(path), ".") && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// Covers reports whether a file, which need not exist, would be read as input.
+func Covers(sources Sources, file string) bool {
+	file, _ = filepath.Abs(file) // it fails only without a current folder, as reading will
+	for _, name := range sources.Filenames {
+		for _, pattern := range splitAtCommas(name) {
+			pattern, _ = filepath.Abs(pattern)
+			matches, _ := filepath.Match(pattern, file)
+			inside := filepath.Dir(file) == pattern || sources.Recursive && strings.HasPrefix(file, pattern+string(filepath.Separator))
+			if matches || pattern == file || inside && isManifestName(file) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // modeOf looks through a link. A broken one counts as a file, which fails to open.

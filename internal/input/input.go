@@ -6,9 +6,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/kapply/kapply/internal/work"
@@ -77,9 +79,10 @@ func (r *reader) failToRead(file string, err error) {
 	r.fail(file, "cannot be read: "+err.Error(), hint)
 }
 
-// splitAtCommas does as kubectl, unless the comma is part of a file's name.
+// splitAtCommas does as kubectl, unless the comma is part of a file's name or
+// of a URL's query.
 func splitAtCommas(name string) []string {
-	if _, err := os.Stat(name); err == nil {
+	if _, err := os.Stat(name); err == nil || strings.Contains(name, "?") && strings.Count(name, "://") == 1 {
 		return []string{name}
 	}
 	return strings.Split(name, ",")
@@ -93,9 +96,7 @@ func (r *reader) readSource(ctx context.Context, source string) {
 		r.fail("<stdin>", "it is named twice, and can be read only once", "")
 	case source == "-":
 		r.usedStdin = true
-		if r.readStream(ctx, "<stdin>", interruptible(ctx, r.Stdin)) == 0 && len(r.Filenames) > 1 {
-			r.warn("<stdin>", "it is empty", "check the command that writes to it")
-		}
+		r.readStream(ctx, "<stdin>", interruptible(ctx, r.Stdin))
 	case strings.HasPrefix(source, "http://"), strings.HasPrefix(source, "https://"):
 		r.readURL(ctx, source)
 	default:
@@ -109,27 +110,31 @@ func (r *reader) readSource(ctx context.Context, source string) {
 func expand(pattern string) []string {
 	if _, err := os.Stat(pattern); errors.Is(err, fs.ErrNotExist) {
 		if matches, err := filepath.Glob(pattern); err == nil && matches != nil {
-			return matches
+			return slices.DeleteFunc(matches, func(path string) bool { // as a shell, where * does not match a leading dot
+				return filepath.Base(path)[0] == '.' && filepath.Base(pattern)[0] != '.'
+			})
 		}
 	}
 	return []string{pattern}
 }
 
-// readStream returns the number of documents that it found.
-func (r *reader) readStream(ctx context.Context, name string, in io.Reader) (documents int) {
-	for doc, err := range split.Documents(name, in) {
+func (r *reader) readStream(ctx context.Context, name string, in io.Reader) {
+	counted := &io.LimitedReader{R: in, N: math.MaxInt64}
+	for doc, err := range split.Documents(name, counted) {
 		if ctx.Err() != nil {
-			break
+			return
 		}
-		if documents++; err != nil {
+		if err != nil {
 			r.failToRead(name, err)
-			break
+			return
 		}
 		part := new(split.Content)
 		r.parts = append(r.parts, part)
 		r.parsers.Go(ctx, doc.Size(), func() { *part = doc.Parse() })
 	}
-	return documents
+	if counted.N == math.MaxInt64 && !r.AllowEmpty { // with --prune, all that it used to have would go
+		r.warn(name, "it is empty", "check the command that generates it")
+	}
 }
 
 // interruptible lets a signal end a read that waits for a terminal or a pipe.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -38,16 +39,10 @@ func (r *reader) readURL(ctx context.Context, address string) {
 	r.readStream(ctx, name, body)
 }
 
-// RedactURL hides the parts of a URL that may be credentials.
+// RedactURL hides the parts of one or more URLs that may be credentials.
 func RedactURL(address string) string {
-	scheme, rest, _ := strings.Cut(address, "://")
-	rest, _, hasQuery := strings.Cut(rest, "?")
-	host, _, _ := strings.Cut(rest, "/")
-	if at := strings.LastIndex(host, "@"); at >= 0 {
-		rest = "***" + rest[at:]
+	if before, _, hasQuery := strings.Cut(address, "?"); hasQuery {
+		address = before + "?***"
 	}
-	if hasQuery {
-		rest += "?***"
-	}
-	return scheme + "://" + rest
+	return regexp.MustCompile(`://[^/]*@`).ReplaceAllString(address, "://***@")
 }

@@ -59,6 +59,20 @@ func (l *Live) ManagedFields() ([]ManagedFields, error) {
 // MayHaveApplier is a cheap test, false if no manager has applied server-side.
 func (l *Live) MayHaveApplier() bool { return bytes.Contains(l.managedFields, []byte(`"Apply"`)) }
 
+// Owner is one of metadata.ownerReferences.
+type Owner struct {
+	APIVersion, Kind, Name, UID string
+	Controller                  bool
+}
+
+// Owners returns the objects without which the garbage collector deletes this one.
+func (l *Live) Owners() (owners []Owner) {
+	for _, o := range Get[[]any](l.Content, "metadata", "ownerReferences") {
+		owners = append(owners, Owner{Get[string](o, "apiVersion"), Get[string](o, "kind"), Get[string](o, "name"), Get[string](o, "uid"), Get[bool](o, "controller")})
+	}
+	return owners
+}
+
 // Label returns the value of a label that is not a mark.
 func (l *Live) Label(key string) string { return Get[string](l.Content, "metadata", "labels", key) }
 

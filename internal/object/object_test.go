@@ -26,7 +26,7 @@ func TestMergePatchRoundTrip(t *testing.T) {
 }
 
 func TestMaskCoversCopiesInAnnotations(t *testing.T) {
-	secret := decode(t, `{"apiVersion":"v1","kind":"Secret","data":{"k":"aHVudGVyMg=="},"Data":{"k":"hunter3"},"metadata":{"annotations":{
+	secret := decode(t, `{"apiVersion":"v1","kind":"Secret","data":{"k":"aHVudGVyMg=="},"Data":{"k":"hunter3"},"metadata":{"stringData":{"k":"hunter4"},"annotations":{
 		"plain":"it is hunter2","copy":"{\"stringData\":{\"old\":\"hunter1\"}}","harmless":"shown"}}}`)
 	_, masked := Mask(nil, secret)
 	if got := string(Encode(masked)); strings.Contains(got, "hunter") || strings.Contains(got, "aHVud") || !strings.Contains(got, "shown") {

@@ -14,7 +14,9 @@ import (
 const Masked = "***"
 
 // IsSecret reports whether m is a Secret.
-func IsSecret(m Map) bool { return m["kind"] == Secret && m["apiVersion"] == "v1" }
+func IsSecret(m Map) bool {
+	return m["kind"] == Secret && !strings.Contains(Get[string](m, "apiVersion"), ".")
+}
 
 // Mask returns two versions of an object with no secret value in them, and with
 // the keys whose values differ still telling apart. Either may be nil.
@@ -37,24 +39,40 @@ func (r Redactor) mask(m, other Map, side string) Map {
 	for key, value := range m {
 		entries, isMap := value.(Map)
 		switch {
-		case slices.Contains([]string{"apiVersion", "kind", "metadata", "type", "immutable"}, key):
+		case !isMap && slices.Contains([]string{"apiVersion", "kind", "type", "immutable"}, key):
 		case !isMap: // a misspelt or mistyped data is as secret as data
 			hide(key)
 		default:
 			for name := range entries {
-				hide(key, name)
+				if key != "metadata" || !isMetadataField(name) { // and so is one that is indented too far
+					hide(key, name)
+				}
 			}
 		}
 	}
 	for _, section := range []string{"annotations", "labels"} {
 		for key, value := range Get[Map](m, "metadata", section) {
 			// Other tools keep a copy of the whole Secret, current or old, in an annotation.
-			if text := fmt.Sprint(value); r.Redact(text) != text || strings.Contains(strings.ToLower(text), `data"`) {
+			if text, isText := value.(string); !isText || r.isCopiedIn(text) || strings.Contains(strings.ToLower(text), `data"`) {
 				hide("metadata", section, key)
 			}
 		}
 	}
 	return m
+}
+
+func isMetadataField(name string) bool {
+	return slices.Contains([]string{
+		"name", "generateName", "namespace", "labels", "annotations", "ownerReferences", "finalizers", "managedFields",
+		"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds",
+	}, name)
+}
+
+// short is the length under which a value, such as "prod", turns up by chance.
+const short = 6
+
+func (r Redactor) isCopiedIn(text string) bool {
+	return slices.ContainsFunc(r.values, func(value string) bool { return len(value) >= short && strings.Contains(text, value) })
 }
 
 // Redactor removes the values of Secrets from text that a server or a webhook
@@ -100,7 +118,6 @@ func addForms(forms map[string]bool, value string) {
 // Redact masks the values in text. A value of a few characters is masked only
 // as a whole word: masking it inside words would spell it out.
 func (r Redactor) Redact(text string) string {
-	const short = 6
 	for _, value := range r.values {
 		if len(value) >= short {
 			text = strings.ReplaceAll(text, value, Masked)

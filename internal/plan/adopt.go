@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/kapply/kapply/internal/fieldpath"
-	"github.com/kapply/kapply/internal/gotype"
 	"github.com/kapply/kapply/internal/object"
 )
 
@@ -42,26 +41,6 @@ func (j *job) refuseMismatch(change fieldpath.Change) {
 	}
 	j.refuse(Mismatch, change.Path, message, "--ignore keeps the live value from now on; --upsert applies the manifest's",
 		"--ignore", j.manifest.ID.Kind+":"+change.Path.String())
-}
-
-// noteKept lists the live fields that the manifest lacks. Those inside an atomic
-// value go on record too, because any later write of that value would lose them.
-func (j *job) noteKept(m *merger) {
-	for _, change := range fieldpath.Compare(nil, object.WithoutNulls(m.want), j.After) {
-		if want, ok := change.Old.([]any); change.Old != nil && (!ok || len(want) == len(object.Get[[]any](change.New))) || isZero(change.New) {
-			continue
-		}
-		path := change.Path.String()
-		j.Kept = append(j.Kept, path)
-		inAtomic := slices.ContainsFunc(m.spared, func(p fieldpath.Path) bool {
-			return len(p) < len(change.Path) && change.Path[:len(p)].String() == p.String()
-		})
-		byPosition := slices.ContainsFunc(change.Path, func(s fieldpath.Step) bool { return s.IsItem && s.Key == nil })
-		mayBeDefault := m.cursorAt(change.Path[:len(change.Path)-1]).typ.Kind() == gotype.Struct
-		if inAtomic && !byPosition && !mayBeDefault && !slices.Contains(j.next.Keep, path) {
-			j.next.Keep = append(j.next.Keep, path)
-		}
-	}
 }
 
 // editRules is adopt on an object that is ours already: it records rules and

@@ -33,9 +33,10 @@ func Survivors(residents []Resident, doomed, listed map[string]bool) []object.ID
 	alive := slices.DeleteFunc(slices.Clone(residents), func(r Resident) bool {
 		return r.Live.Terminating || doomed[r.Live.UID] && r.ID.Type() != claim || isFixture(r.ID)
 	})
-	present := map[string]bool{}
+	present, wasService := map[string]bool{}, map[string]bool{}
 	for _, r := range residents {
 		present[r.Live.UID] = true
+		wasService[r.ID.Name] = wasService[r.ID.Name] || r.ID.Type() == object.Service
 	}
 	// Each round takes away the dependants of what the last one took.
 	for before := -1; len(alive) != before; {
@@ -45,14 +46,14 @@ func Survivors(residents []Resident, doomed, listed map[string]bool) []object.ID
 			uids[r.Live.UID] = true
 			services[r.ID.Name] = services[r.ID.Name] || r.ID.Type() == object.Service
 		}
-		ownerStays := func(owner any) bool {
-			uid := object.Get[string](owner, "uid")
-			kind := schema.FromAPIVersionAndKind(object.Get[string](owner, "apiVersion"), object.Get[string](owner, "kind")).GroupKind()
-			return uids[uid] || !doomed[uid] && !present[uid] && !listed[kind.String()]
+		ownerStays := func(o object.Owner) bool {
+			return uids[o.UID] || !doomed[o.UID] && !present[o.UID] && !listed[schema.FromAPIVersionAndKind(o.APIVersion, o.Kind).GroupKind().String()]
 		}
 		alive = slices.DeleteFunc(alive, func(r Resident) bool {
-			owners := object.Get[[]any](r.Live.Content, "metadata", "ownerReferences")
-			return r.ID.Type() == "Endpoints" && !services[r.ID.Name] ||
+			// The Endpoints of a Service of ours have its label, also just after it has gone.
+			hadService := wasService[r.ID.Name] || r.Live.Marks.Managed != "" && r.Live.Marks.State == ""
+			owners := r.Live.Owners()
+			return r.ID.Type() == "Endpoints" && hadService && !services[r.ID.Name] ||
 				r.ID.Type() != claim && len(owners) > 0 && !slices.ContainsFunc(owners, ownerStays)
 		})
 	}

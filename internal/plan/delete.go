@@ -3,6 +3,7 @@ package plan
 import (
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/text"
 )
 
 // DecideDeletion plans the deletion of the object id, which is absent if live is nil.
@@ -47,6 +48,13 @@ func (j *job) replace() {
 		wanted, _ := path.Find(m.want)
 		return wanted != nil || !touches(m.of(foreign), path) && !touches(m.of(retired), path)
 	})
+	var lost []string
+	for _, change := range fieldpath.Compare(nil, j.After, predicted) {
+		lost = append(lost, change.Path.String())
+	}
+	if lost != nil {
+		j.warn(Conflict, nil, "its replacement will not have what others have set: "+text.Few(lost, 5), "--ignore PATH carries a value over")
+	}
 	j.create(m.want)
 	// A POST over an existing name is validated before it is refused.
 	j.DryRun = Write{Post, j.marks().On(withoutHeldPorts(j.After, j.Before))}

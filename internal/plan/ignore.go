@@ -15,7 +15,7 @@ import (
 func (j *job) gatherRules() bool {
 	if j.state != nil {
 		j.next.Ignore = slices.DeleteFunc(slices.Clone(j.state.Ignore), j.isUnignored)
-		j.next.Keep = slices.DeleteFunc(slices.Clone(j.state.Keep), j.manifestSets)
+		j.next.Keep = j.state.Keep
 	}
 	for _, recorded := range j.next.Ignore {
 		j.addRule(recorded, object.AnnotationState)
@@ -106,13 +106,6 @@ func (j *job) isUnignored(line string) bool {
 	return found
 }
 
-// manifestSets reports whether the manifest has come to set a field that was
-// kept at adoption. From then on it is a field like any other.
-func (j *job) manifestSets(kept string) bool {
-	rule, err := fieldpath.Parse(kept)
-	return err != nil || len(rule.Sites(j.want, nil, nil)) > 0
-}
-
 // rewrite replaces the sites of rules in content, but never the object's identity.
 func (j *job) rewrite(content, live object.Map, rules []fieldpath.Rule, replace func(fieldpath.Site) any) object.Map {
 	if len(rules) == 0 || content == nil {
@@ -133,11 +126,11 @@ func (j *job) withoutIgnored(content object.Map) object.Map {
 	return object.WithoutNulls(j.rewrite(content, nil, j.rules, func(fieldpath.Site) any { return nil }))
 }
 
-// withLiveValues copies the live value to each ignored or kept path. Leaving the
+// withLiveValues copies the live value to each ignored path. Leaving the
 // path out instead would reset it. An item that is new has no live value, and
 // starts from the manifest's as a new object does.
 func (j *job) withLiveValues(content object.Map) object.Map {
-	return j.rewrite(content, j.Before, slices.Concat(j.rules, rulesFor(j.next.Keep)), liveValue)
+	return j.rewrite(content, j.Before, j.rules, liveValue)
 }
 
 func liveValue(site fieldpath.Site) any {

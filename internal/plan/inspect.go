@@ -73,7 +73,7 @@ func (in *inspector) value(typ *gotype.Type, value any) {
 // mistyped says what a value should have been, or "" if it fits its kind.
 func mistyped(kind gotype.Kind, value any) (wanted, hint string) {
 	sort := sortOf(value)
-	need := map[gotype.Kind]string{
+	need := [...]string{
 		gotype.Struct: "a map", gotype.Map: "a map", gotype.List: "a list", gotype.String: "a string",
 		gotype.Bytes: "a string", gotype.Int: "a number", gotype.Float: "a number", gotype.Bool: "a boolean",
 	}

@@ -18,7 +18,7 @@ type merger struct {
 	shape
 	base     baseline
 	adopting bool
-	want     object.Map // the manifest, with live values at its ignored paths
+	want     object.Map // the manifest, with live values at its ignored and kept paths
 
 	edits []edit
 	// spared is the atomic values that stay as they are, although the live one has
@@ -40,12 +40,13 @@ func (e edit) changes() []fieldpath.Change { return fieldpath.Compare(e.path, e.
 
 // merge sets j.After.
 func (j *job) merge() *merger {
-	m := &merger{shape: j.shape(), adopting: j.policy.Adopt, want: j.withLiveValues(j.want)}
+	m := &merger{shape: j.shape(), adopting: j.policy.Adopt}
+	m.want, j.next.Keep = j.withKept(j.withLiveValues(j.want))
 	if j.Takeover {
 		j.forgetKubectlDefaults()
 	}
 	m.base = j.baseline()
-	m.base.content = j.withLiveValues(m.base.content)
+	m.base.content, _ = j.withKept(j.withLiveValues(m.base.content))
 
 	// Labels and annotations are never dropped as a whole: the marks live there.
 	want, sections := m.want, []string{"labels", "annotations"}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/text"
 )
 
@@ -21,9 +20,9 @@ func (j *job) warnOfOtherTools() {
 			fmt.Sprintf("once all of the release is kapply's, retire it by deleting only Helm's records: kubectl delete secret -n %s -l %s",
 				text.Shell(namespace), text.Shell("owner=helm,name="+release)))
 	}
-	for _, owner := range object.Get[[]any](live.Content, "metadata", "ownerReferences") {
-		if object.Get[bool](owner, "controller") {
-			j.warn(OtherTool, nil, fmt.Sprintf("it is controlled by %s %q, which may overwrite or delete it", object.Get[string](owner, "kind"), object.Get[string](owner, "name")),
+	for _, owner := range live.Owners() {
+		if owner.Controller {
+			j.warn(OtherTool, nil, fmt.Sprintf("it is controlled by %s %q, which may overwrite or delete it", owner.Kind, owner.Name),
 				"apply the owner instead, if you can")
 		}
 	}

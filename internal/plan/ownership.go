@@ -70,7 +70,7 @@ func (j *job) checkOwnership() bool {
 // copied the label to.
 func (j *job) lostItsState() bool {
 	_, err := j.live.Marks.StateOf(j.manifest.ID)
-	isChild := object.Get[any](j.live.Content, "metadata", "ownerReferences") != nil || j.manifest.ID.Type() == "Endpoints"
+	isChild := j.live.Owners() != nil || j.manifest.ID.Type() == "Endpoints"
 	return j.live.Marks.Managed != "" && (j.live.Marks.State == "" || err != nil) && !isChild
 }
 

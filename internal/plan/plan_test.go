@@ -132,11 +132,11 @@ func TestSurvivors(t *testing.T) {
 		resident("Pod", "grandchild", "Set/child"), resident("Set", "child", "Set/doomed"), resident("Set", "doomed", ""),
 		resident("Pod", "garbage", "Set/gone"), resident("Pod", "kept-by-outsider", "Node/outside"),
 		resident("ConfigMap", "stranger", ""), resident("Pod", "strangers-child", "ConfigMap/stranger"),
-		resident("ServiceAccount", "default", ""), resident("ConfigMap", "kube-root-ca.crt", ""), resident("Endpoints", "of-nothing", ""),
+		resident("ServiceAccount", "default", ""), resident("ConfigMap", "kube-root-ca.crt", ""), resident("Endpoints", "hand-made", ""),
 		resident(claim, "data", "Set/doomed"),
 	}
 	got := fmt.Sprint(Survivors(residents, map[string]bool{"doomed": true}, map[string]bool{"Set": true, "ConfigMap": true}))
-	if want := "[persistentvolumeclaim/data pod/kept-by-outsider configmap/stranger pod/strangers-child]"; got != want {
+	if want := "[persistentvolumeclaim/data pod/kept-by-outsider configmap/stranger pod/strangers-child endpoints/hand-made]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

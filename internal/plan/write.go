@@ -76,11 +76,11 @@ func (j *job) updateServerSide(m *merger) {
 }
 
 func (j *job) applyWrite(m *merger, entries []entry) Write {
-	var spared []string
+	content := m.want
 	for _, path := range m.spared {
-		spared = append(spared, path.String())
+		live, _ := path.Find(j.Before)
+		content = object.Get[object.Map](path.With(content, live))
 	}
-	content := j.rewrite(m.want, j.Before, rulesFor(spared), liveValue)
 	// Sending an ignored value that another manager holds would make it ours too.
 	others := union(entries, func(e entry) bool { return e.class != own })
 	content = j.rewrite(content, j.Before, j.rules, func(site fieldpath.Site) any {

@@ -74,9 +74,10 @@ type Change struct {
 	stored      []byte // with Options.KeepObjects
 	fingerprint [sha256.Size]byte
 
-	findings []Problem // those of Problems that came from the last decision
-	waitsFor []*Change // it is validated once these are written
-	late     bool      // it waits for a webhook to come up
+	owners   []object.Owner // of the live object
+	findings []Problem      // those of Problems that came from the last decision
+	waitsFor []*Change      // it is validated once these are written
+	late     bool           // it waits for a webhook to come up
 }
 
 func (c *Change) id() object.ID { return c.manifest.ID }

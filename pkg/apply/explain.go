@@ -118,7 +118,9 @@ func (r *run) hintFor(err error, cause kube.Cause) string {
 		return "quote it: YAML reads it as another type"
 	case has("request is too large", "ResourceExhausted"), kube.StatusCode(err) == http.StatusRequestEntityTooLarge:
 		return "the cluster cannot store an object this large; make it smaller"
-	case r.executed.Load():
+	case has("{{"):
+		return "this looks like a template that was not rendered"
+	case r.executed.Load(), r.options.SkipPreflight:
 		return ""
 	case has("already allocated", "failed calling webhook", "exceeded quota", "does not support dry run"), kube.StatusCode(err) == http.StatusForbidden:
 		return "this depends on the cluster's state; if this run's other writes would clear it, pass --preflight=false"

@@ -13,7 +13,9 @@ import (
 
 // guardData refuses what would destroy data that no manifest can bring back.
 func (r *run) guardData(ctx context.Context) {
-	r.guardDeletions(ctx, r.where(func(c *Change) bool { return c.isDeletion() || c.Action == Replaced }))
+	deletions := r.where(func(c *Change) bool { return c.isDeletion() || c.Action == Replaced })
+	r.guardDeletions(ctx, deletions)
+	r.guardDependants(ctx, deletions)
 	r.each(ctx, r.where(func(c *Change) bool { return c.id().Type() == object.CRD && c.live != nil && !c.isDeletion() }),
 		func(c *Change) { r.guardSchema(ctx, c) })
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/split"
 )
 
@@ -27,6 +28,10 @@ type head struct {
 	} `json:"metadata"`
 }
 
+// hopelesslyLarge is a size that not even a status and managedFields can explain.
+// Decoding such an object just to refuse it could take gigabytes.
+const hopelesslyLarge = 6 << 20
+
 // identify makes a change of each selected object.
 func (r *run) identify(objects []split.Object) {
 	for _, source := range objects {
@@ -34,6 +39,13 @@ func (r *run) identify(objects []split.Object) {
 		if problem != nil {
 			problem.Severity, problem.Code = Error, codeInvalid
 			r.report(*problem)
+			continue
+		}
+		if len(source.JSON) > hopelesslyLarge {
+			r.report(Problem{
+				Severity: Error, Code: string(plan.TooLarge), Position: source.Position, Hint: "make it smaller",
+				Message: fmt.Sprintf("the %s takes %s; the server accepts requests of up to 3 MiB, and etcd holds 1.5 MiB", h.Kind, text.Size(len(source.JSON))),
+			})
 			continue
 		}
 		gvk := schema.FromAPIVersionAndKind(h.APIVersion, h.Kind)
@@ -79,7 +91,7 @@ func identityOf(source split.Object) (head, *Problem) {
 	if err != nil || h.Kind == "" {
 		return h, at("an object needs an apiVersion, a kind, and metadata that is a map", "check the indentation", "metadata")
 	}
-	if gv, err := schema.ParseGroupVersion(h.APIVersion); err != nil || gv.Version == "" || !isPathSegment(gv.Version) || !isPathSegment(gv.Group) {
+	if gv, err := schema.ParseGroupVersion(h.APIVersion); err != nil || gv.Version == "" || gv.String() != h.APIVersion || !isPathSegment(gv.Version) || !isPathSegment(gv.Group) {
 		return h, at(fmt.Sprintf("the apiVersion %q is malformed", h.APIVersion), "write it like v1 or apps/v1", "apiVersion")
 	}
 	for _, field := range []struct {
@@ -89,8 +101,8 @@ func identityOf(source split.Object) (head, *Problem) {
 		if kind := field.value.Kind(); kind != 0 && kind != 'n' && kind != '"' {
 			return h, at(fmt.Sprintf("the %s's metadata.%s must be a string", h.Kind, field.name), "quote it", "metadata", field.name)
 		}
-		if text := stringIn(field.value); !isPathSegment(text) {
-			return h, at(fmt.Sprintf("%q is not a valid %s", text, field.name), "it may not be . or .., or hold / or %", "metadata", field.name)
+		if value := stringIn(field.value); !isPathSegment(value) {
+			return h, at(fmt.Sprintf("%q is not a valid %s", value, field.name), "it may not be . or .., or hold / or %", "metadata", field.name)
 		}
 	}
 	switch {
@@ -110,8 +122,8 @@ func stringIn(value jsontext.Value) string {
 	if value.Kind() != '"' {
 		return ""
 	}
-	text, _ := jsontext.AppendUnquote(nil, value) // it has been parsed once
-	return string(text)
+	unquoted, _ := jsontext.AppendUnquote(nil, value) // it has been parsed once
+	return string(unquoted)
 }
 
 func labelsIn(value jsontext.Value) labels.Set {

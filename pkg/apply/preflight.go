@@ -97,7 +97,7 @@ func (r *run) judge(c *Change, err error) {
 	isMismatch := func(p Problem) bool { return p.Code == string(plan.Mismatch) }
 	cause := r.prerequisitesOf(c, err)
 	switch {
-	case err == nil, r.options.SkipPreflight && !apierrors.IsInvalid(err):
+	case err == nil, r.options.SkipPreflight && !apierrors.IsInvalid(err): // sent only to find what --force replaces
 	case r.options.Preview && kube.MissingRight(err) != "":
 		c.NotValidated = "you may not " + kube.MissingRight(err)
 	case slices.ContainsFunc(c.Problems, isMismatch) && kube.MissingRight(err) == "":

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"bytes"
 	"net/http"
 	"regexp"
 	"slices"
@@ -45,7 +46,10 @@ func (r *run) prerequisitesOf(c *Change, err error) prerequisites {
 		return prerequisites{changes: []*Change{r.definitions[c.id().GroupKind()].change}, grace: usualGrace}
 	case strings.Contains(message, "failed calling webhook"), strings.Contains(message, "conversion webhook for"):
 		service, serviceNamespace, _ := strings.Cut(named(`https://([^./"]+\.[^./"]+)\.svc[:/]`), ".")
-		return r.behindWebhook(c, object.ID{Kind: object.Service, Namespace: serviceNamespace, Name: service})
+		if p := r.behindWebhook(c, object.ID{Kind: object.Service, Namespace: serviceNamespace, Name: service}); len(p.changes) > 0 {
+			return p
+		}
+		return r.configurationOf(named(`failed calling webhook ("[^"]+")`))
 	case c.Ref.Group == "rbac.authorization.k8s.io" && (code == http.StatusForbidden || code == http.StatusNotFound):
 		return r.written(roleOf(c))
 	case code == http.StatusForbidden:
@@ -121,5 +125,13 @@ func (r *run) behindWebhook(c *Change, service object.ID) prerequisites {
 		}
 		return other.id() == service || other.Ref.Group == "apps" &&
 			selector.Matches(labelSet(object.Get[object.Map](other.asWritten(), "spec", "template", "metadata", "labels")))
+	})}
+}
+
+// configurationOf returns the update, if any, that may repair a failing webhook.
+func (r *run) configurationOf(quotedName string) prerequisites {
+	return prerequisites{grace: usualGrace, changes: r.where(func(c *Change) bool {
+		return quotedName != "" && r.changing[c.id()] != nil && strings.HasSuffix(c.Ref.Kind, "WebhookConfiguration") &&
+			bytes.Contains(c.manifest.JSON, []byte(`"name":`+quotedName))
 	})}
 }

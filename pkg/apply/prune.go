@@ -25,7 +25,7 @@ func (r *run) planPrune(ctx context.Context) {
 	r.set.searched = r.withInput(r.set.Recorded(r.set.live))
 	members, err := r.kube.ListMetadata(ctx, r.memberResources(ctx), sets.List(r.set.searched.Namespaces), object.LabelSet+"="+r.set.SetID(), r.limiter)
 	if err != nil {
-		r.reportError("looking for the set's members", err)
+		r.reportError("looking for members, of each of the set's kinds in each of its namespaces", err)
 		return
 	}
 	var leaving []*Change

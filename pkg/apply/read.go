@@ -65,6 +65,9 @@ func (r *run) found(c *Change, data []byte, form kube.Form, err error) bool {
 	if err == nil || c.stale {
 		live, err = c.parse(data)
 	}
+	if live != nil {
+		c.owners = live.Owners()
+	}
 	switch {
 	case err != nil:
 		r.reportFailure(c, err)

@@ -47,6 +47,9 @@ func (r *run) checkParent(ctx context.Context) {
 		r.reportError(s.doing("reading"), err)
 		return
 	}
+	if s.live == nil && r.options.Operation == DeleteSet {
+		r.report(Problem{Severity: Warning, Code: codeUnmatched, Message: "there is no such set: " + s.String() + " in " + s.Namespace + " does not exist"})
+	}
 	if s.live != nil && s.Foreign(s.live) != "" && !r.options.Upsert {
 		p := Problem{Severity: Refusal, Code: string(plan.Foreign), Message: s.doing("using") + ": " + s.Foreign(s.live), Hint: "give the set another name"}
 		if !r.options.deletes() {

@@ -49,7 +49,7 @@ func (r *run) nextStage() []*Change {
 		}
 	}
 	ready := filter(r.pending(), func(c *Change) bool {
-		return !c.isWaiting() && (!anyWaiting || plan.StageOf(c.id()) != plan.Hooks)
+		return !c.isWaiting() && (!anyWaiting || needed[c] || plan.StageOf(c.id()) != plan.Hooks)
 	})
 	if urgent := filter(ready, func(c *Change) bool { return needed[c] }); len(urgent) > 0 {
 		ready = urgent

@@ -37,8 +37,8 @@ func review(w http.ResponseWriter, r *http.Request) {
 }
 
 // registerWebhook points a webhook at the Service "hook", which does not exist yet,
-// and returns when the server calls it.
-func (u tenant) registerWebhook() {
+// and returns its manifest when the server calls it.
+func (u tenant) registerWebhook() string {
 	certificate, key, err := cert.GenerateSelfSignedCertKey("hook."+u.Name+".svc", nil, nil)
 	pair, pairErr := tls.X509KeyPair(certificate, key)
 	if err != nil || pairErr != nil {
@@ -48,7 +48,7 @@ func (u tenant) registerWebhook() {
 	server.TLS = &tls.Config{Certificates: []tls.Certificate{pair}}
 	server.StartTLS()
 	u.t.Cleanup(server.Close)
-	u.apply(fmt.Sprintf(`
+	manifest := fmt.Sprintf(`
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata: {name: %[1]s}
@@ -59,14 +59,23 @@ webhooks:
   namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %[1]s}}
   rules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE, UPDATE], resources: [configmaps, secrets]}]
   clientConfig: {caBundle: %[2]s, service: {name: hook, namespace: %[1]s, port: %[3]d}}
-`, u.Name, base64.StdEncoding.EncodeToString(certificate), server.Listener.Addr().(*net.TCPAddr).Port), apply.Options{})
+`, u.Name, base64.StdEncoding.EncodeToString(certificate), server.Listener.Addr().(*net.TCPAddr).Port)
+	u.apply(manifest, apply.Options{})
 	for range 300 {
 		if _, err := u.Kubectl("", "create", "configmap", "probe", "--dry-run=server"); err != nil {
-			return
+			return manifest
 		}
 		time.Sleep(100 * time.Millisecond)
 	}
 	u.t.Fatal("the webhook is never called")
+	return ""
+}
+
+func TestRunCanRepairItsOwnDeadWebhook(t *testing.T) {
+	u := tenantFor(t)
+	repaired := strings.Replace(u.registerWebhook(), "sideEffects: None", "sideEffects: None\n  failurePolicy: Ignore", 1)
+	u.apply(repaired+configMap("a", "k: v"), apply.Options{})
+	u.requireField("configmap/a", "{.data.k}", "v")
 }
 
 func TestWebhooks(t *testing.T) {

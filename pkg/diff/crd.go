@@ -43,7 +43,7 @@ func withoutSchemas(crd object.Map, other []crdschema.Version, full bool) object
 
 func (e *entry) addSchemaChanges(version string, changes []crdschema.Change, full bool) {
 	var lines []line
-	descriptions := 0
+	descriptions, constrained := 0, 0
 	for _, group := range groupAlike(changes, full) {
 		c, path := group[0], placesOf(group)
 		switch c.Kind {
@@ -53,6 +53,9 @@ func (e *entry) addSchemaChanges(version string, changes []crdschema.Change, ful
 		case crdschema.Retyped, crdschema.Tightened:
 			e.addDanger(narrowing, fmt.Sprintf("%s: narrowed %s: %s", version, path, c.Detail))
 			lines = append(lines, line{danger, fmt.Sprintf("narrowed %s: %s", path, c.Detail)})
+		case crdschema.Constrained:
+			constrained += len(group)
+			lines = append(lines, line{danger, fmt.Sprintf("narrowed %s: %s", path, keywordChange(c, full))})
 		case crdschema.Added:
 			lines = append(lines, line{added, fmt.Sprintf("%s (%s)", path, c.Detail)})
 		case crdschema.Description:
@@ -63,6 +66,9 @@ func (e *entry) addSchemaChanges(version string, changes []crdschema.Change, ful
 		default:
 			lines = append(lines, line{unchanged, path + ": " + cmp.Or(c.Detail, keywordChange(c, full))})
 		}
+	}
+	if constrained > 0 {
+		e.addDanger(narrowing, fmt.Sprintf("%s: %s new or stricter, listed below", version, text.Count(constrained, "constraint")))
 	}
 	if descriptions > 0 && !full {
 		lines = append(lines, line{remark, fmt.Sprintf("… %s changed; --full shows them", text.Count(descriptions, "description"))})

@@ -70,6 +70,7 @@ Look at these first
 ~ customresourcedefinition.apiextensions.k8s.io/w
   ! v1: removed gone (string)
   ! v1: narrowed num: number → integer
+  ! v1: 1 constraint new or stricter, listed below
 
 The same change in several objects
 ~ 3 objects
@@ -95,8 +96,8 @@ customresourcedefinition.apiextensions.k8s.io
   schema of v1
   ! removed gone (string)
   ! narrowed num: number → integer
+  ! narrowed a: new maxLength 3
   + new (object with 1 field)
-    a: new maxLength 3
     … 1 description changed; --full shows them
 `
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -144,6 +145,31 @@ func TestLongLinesAreCutAroundTheChange(t *testing.T) {
 	}
 }
 
+func TestEmbeddedJSONHidesNothing(t *testing.T) {
+	got := render(t, Review, Options{}, changed(t, "v1 ConfigMap", "a", `k: '{"a":1,"b":null,"c":18446744073709551614}'`, `k: '{"a":2,"c":18446744073709551615}'`))
+	if !strings.Contains(got, "- b: null") || !strings.Contains(got, "+ c: 18446744073709551615") {
+		t.Error(got)
+	}
+}
+
+func TestLineDiffBeyondItsBoundIsStillComplete(t *testing.T) {
+	a := strings.Fields(numbered("%d ", maxEdits))
+	b := slices.Clone(a)
+	slices.Reverse(b)
+	var before, after []string
+	for _, l := range diffLines(a, b) {
+		if l.style != added {
+			before = append(before, l.text)
+		}
+		if l.style != removed {
+			after = append(after, l.text)
+		}
+	}
+	if !slices.Equal(a, before) || !slices.Equal(b, after) {
+		t.Error("the diff does not give both texts back")
+	}
+}
+
 func TestMarkdown(t *testing.T) {
 	objects := []Object{changed(t, "apps/v1 Deployment", `"<b>"`, "k: v", `k: "a\n`+"````"+`\n</details><script>\n"`)}
 	got := render(t, Markdown, Options{}, objects...)
@@ -153,7 +179,7 @@ func TestMarkdown(t *testing.T) {
 	for i := range 500 {
 		objects = append(objects, changed(t, "apps/v1 Deployment", fmt.Sprint("d", i), "", fmt.Sprintf("k: %q", numbered("line %d\n", 30))))
 	}
-	if got := render(t, Markdown, Options{}, objects...); len(got) >= 65_000 || len(got) < 60_000 || !strings.Contains(got, "more lines did not fit") {
+	if got := render(t, Markdown, Options{}, objects...); len(got) >= 65_000 || len(got) < 60_000 || !strings.Contains(got, "Not everything fits") {
 		t.Errorf("the comment has %d bytes and ends in %s", len(got), got[len(got)-100:])
 	}
 }

@@ -38,6 +38,7 @@ type entry struct {
 	action      action
 	notes       []string
 	urgency     urgency
+	sensitive   bool
 	dangers     []line
 	schemas     []hunk
 	hunks       []hunk
@@ -45,7 +46,7 @@ type entry struct {
 }
 
 func newEntry(p pair, options Options) *entry {
-	e := &entry{name: p.Name, label: p.label(), notes: p.Notes}
+	e := &entry{name: p.Name, label: p.label(), notes: p.Notes, sensitive: p.sensitive}
 	switch {
 	case p.before == nil && p.after == nil:
 		e.sign, e.action = "?", toChange

@@ -3,6 +3,7 @@ package diff
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -49,14 +50,7 @@ func hunksOf(prefix string, c fieldpath.Change) []hunk {
 // embeddedJSON returns nil unless both strings are JSON that differs in more than
 // its layout.
 func embeddedJSON(prefix, old, next string) (hunks []hunk) {
-	decode := func(s string) any {
-		if s = strings.TrimSpace(s); s == "" || s[0] != '{' && s[0] != '[' || !object.IsJSON([]byte(s)) {
-			return nil
-		}
-		value, _ := object.DecodeValue([]byte(s))
-		return value
-	}
-	before, after := decode(old), decode(next)
+	before, after := decodeExactly(old), decodeExactly(next)
 	if before == nil || after == nil {
 		return nil
 	}
@@ -64,6 +58,41 @@ func embeddedJSON(prefix, old, next string) (hunks []hunk) {
 		hunks = append(hunks, hunksOf(prefix, c)...)
 	}
 	return hunks
+}
+
+// literal is a number or a null as it is written. In a document that some other
+// program reads, null may differ from absent, and a number may have any precision.
+type literal string
+
+func (l literal) MarshalJSON() ([]byte, error) { return []byte(l), nil }
+
+// decodeExactly returns nil unless s is a JSON object or array.
+func decodeExactly(s string) any {
+	var value any
+	decoder := json.NewDecoder(strings.NewReader(s))
+	decoder.UseNumber()
+	if s = strings.TrimSpace(s); s == "" || s[0] != '{' && s[0] != '[' || !object.IsJSON([]byte(s)) || decoder.Decode(&value) != nil {
+		return nil
+	}
+	return withLiterals(value)
+}
+
+func withLiterals(value any) any {
+	switch value := value.(type) {
+	case nil:
+		return literal("null")
+	case json.Number:
+		return literal(value)
+	case object.Map:
+		for name, child := range value {
+			value[name] = withLiterals(child)
+		}
+	case []any:
+		for i, child := range value {
+			value[i] = withLiterals(child)
+		}
+	}
+	return value
 }
 
 // textLines splits two texts, and shows a final newline only if one lacks it.

@@ -73,9 +73,7 @@ func commonLines(a, b []string) (matches [][2]int) {
 	}
 	runesA, indexesA := encode(a)
 	runesB, indexesB := encode(b)
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0 // or the output would depend on the machine's speed
-	for _, edit := range differ.DiffMainRunes(runesA, runesB, false) {
+	for _, edit := range boundedEdits(runesA, runesB) {
 		n := utf8.RuneCountInString(edit.Text)
 		for k := 0; k < n && edit.Type == diffmatchpatch.DiffEqual; k++ {
 			matches = append(matches, [2]int{indexesA[k], indexesB[k]})
@@ -88,6 +86,44 @@ func commonLines(a, b []string) (matches [][2]int) {
 		}
 	}
 	return matches
+}
+
+// maxEdits bounds the work, which grows with the square of the number of edits.
+const maxEdits = 10_000
+
+// boundedEdits is minimal up to maxEdits, and beyond that compares half with half.
+// The library's own bound is a time-out, which would make the output vary.
+func boundedEdits(a, b []rune) []diffmatchpatch.Diff {
+	if !areClose(a, b) {
+		return append(boundedEdits(a[:len(a)/2], b[:len(b)/2]), boundedEdits(a[len(a)/2:], b[len(b)/2:])...)
+	}
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0
+	return differ.DiffMainRunes(a, b, false)
+}
+
+// areClose reports whether maxEdits edits are enough, by Myers's greedy search.
+func areClose(a, b []rune) bool {
+	if len(a)+len(b) <= maxEdits {
+		return true
+	}
+	furthest := make([]int, 2*maxEdits+3) // how far into a, on each diagonal
+	for edits := range maxEdits + 1 {
+		for k := -edits; k <= edits; k += 2 {
+			at := k + maxEdits + 1
+			x := furthest[at+1]
+			if k != -edits && (k == edits || furthest[at-1] >= x) {
+				x = furthest[at-1] + 1
+			}
+			for x < len(a) && x-k < len(b) && a[x] == b[x-k] {
+				x++
+			}
+			if furthest[at] = x; x >= len(a) && x-k >= len(b) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // span is lines[from:to].

@@ -1,17 +1,19 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/kapply/kapply/internal/text"
 )
 
-// markdownLimit is under the 65,536 characters of a comment on GitHub. It counts
+// Together these are under the 65,536 characters of a comment on GitHub. They count
 // bytes, of which there are never fewer.
-const markdownLimit = 64_000
+const markdownLimit, roomForTheRest = 62_000, 2_500
 
 // Markdown writes the review as a comment for a pull request, in less than 65,000
 // characters. What does not fit is counted at the end. Every word that comes from
@@ -21,34 +23,36 @@ func Markdown(w io.Writer, objects iter.Seq[Object], options Options) error {
 	if err != nil || len(r.entries) == 0 {
 		return err
 	}
-	var urgent, rest []string
-	for _, s := range r.sections() {
-		rows := &rest
-		if s.urgent {
-			rows = &urgent
-		} else {
-			rest = append(rest, "", "# "+text.Line(s.name))
-		}
-		for _, block := range s.blocks {
-			for _, l := range block {
-				*rows = append(*rows, l.rows(false)...)
-			}
-		}
-	}
-	out, leftOut := "### "+r.counts()+"\n", 0
-	add := func(opening string, rows []string, closing string) {
+	// The room goes first to what must not be missed, and then to what is short.
+	parts := r.sections()
+	rank := func(p part) int { return slices.Index([]bool{p.urgent, p.sensitive, true}, true) }
+	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Or(rank(a)-rank(b), len(a.rows())-len(b.rows())) })
+
+	out := "### " + r.counts() + "\n"
+	var cut []string
+	for _, p := range parts {
+		rows := append([]string{"# " + text.Line(p.name)}, p.rows()...)
 		block, fitted := codeBlock(rows, markdownLimit-len(out))
-		if leftOut += len(rows) - fitted; fitted > 0 {
-			out += opening + block + closing
+		if fitted > 1 {
+			out += "\n" + block
+		}
+		if fitted < len(rows) {
+			cut = append(cut, fmt.Sprintf("%s: %s", text.Cut(rows[0], 100), text.Count(len(rows)-max(fitted, 1), "more line")))
 		}
 	}
-	add("\n**Look at these first**\n\n", urgent, "")
-	add("\n<details><summary>Changes</summary>\n\n", rest[min(len(rest), 1):], "\n</details>\n")
-	if leftOut > 0 {
-		out += fmt.Sprintf("\n**%s did not fit.** `kapply diff` shows everything.\n", text.Count(leftOut, "more line"))
+	if cut != nil {
+		block, _ := codeBlock(cut, roomForTheRest)
+		out += "\n**Not everything fits.** `kapply diff` shows the rest:\n\n" + block
 	}
 	_, err = io.WriteString(w, out)
 	return err
+}
+
+func (p part) rows() (rows []string) {
+	for _, l := range slices.Concat(p.blocks...) {
+		rows = append(rows, l.rows(false)...)
+	}
+	return rows
 }
 
 // codeBlock fences as many rows as fit, with more backticks than any of them has.

@@ -72,9 +72,9 @@ type review struct {
 
 // part is a heading and what is under it. A block is never split.
 type part struct {
-	name   string
-	urgent bool
-	blocks [][]line
+	name              string
+	urgent, sensitive bool
+	blocks            [][]line
 }
 
 func newReview(objects iter.Seq[Object], options Options) (*review, error) {
@@ -121,7 +121,7 @@ func (r *review) sections() []part {
 			parts = append(parts, part{name: e.kind()})
 		}
 		last := &parts[len(parts)-1]
-		last.blocks = append(last.blocks, e.block())
+		last.blocks, last.sensitive = append(last.blocks, e.block()), last.sensitive || e.sensitive
 	}
 	return slices.DeleteFunc(parts, func(p part) bool { return p.blocks == nil })
 }

@@ -3,6 +3,7 @@ package split
 import (
 	"encoding/binary"
 	"fmt"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -39,6 +40,7 @@ func (c *converter) value(n *yaml.Node, line, depth int) *Problem {
 	case yaml.SequenceNode:
 		return c.sequence(n, depth)
 	}
+	c.warnOfLostText(n)
 	s, err := resolveScalar(n)
 	if err == nil {
 		c.json, err = s.appendJSON(c.json)
@@ -107,6 +109,17 @@ func (c *converter) visit(n *yaml.Node, depth int) *Problem {
 			"use fewer aliases inside aliases")
 	}
 	return nil
+}
+
+// warnOfLostText catches an unquoted value, often a password, that YAML has taken
+// for syntax.
+func (c *converter) warnOfLostText(n *yaml.Node) {
+	switch {
+	case n.Style&yaml.TaggedStyle != 0 && strings.HasPrefix(n.Tag, "!") && !strings.HasPrefix(n.Tag, "!!"):
+		c.warn(n, "a word that starts with ! is read as a tag, and is not stored", "quote the value to keep it")
+	case n.Anchor != "" && n.Value == "" && n.Style == 0:
+		c.warn(n, "a word that starts with & is read as an anchor, which leaves no value", "quote the value to keep it")
+	}
 }
 
 func (c *converter) warn(n *yaml.Node, message, hint string) {

@@ -124,6 +124,8 @@ func (d Document) checkCharacters() *Problem {
 			return d.problemAt(line, "the text is not valid UTF-8", "save the file as UTF-8")
 		case char == 0:
 			return d.problemAt(line, "the text holds a NUL character", "this is a binary file, or text in UTF-32 or mixed encodings; save it as UTF-8")
+		case bytes.HasPrefix(d.text, []byte("\x1f\x8b")):
+			return d.problemAt(line, "this is a compressed file", "unpack it first, as in `gunzip -c FILE | kapply apply -f -`")
 		case char < ' ' || !d.isJSON && forbiddenInYAML(char):
 			return d.problemAt(line, fmt.Sprintf("the text holds the control character U+%04X", char),
 				fmt.Sprintf(`remove it, or write it as "\u%04X" in double quotes`, char))

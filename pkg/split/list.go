@@ -58,9 +58,9 @@ func (c *converter) collectMapping(n *yaml.Node, inherited typeMeta, depth int) 
 		return c.doc.problemAt(n.Line, "this is not a Kubernetes object: it has no apiVersion and no kind",
 			"add them, or move the file out of the input if it is no manifest")
 	case meta.kind == "":
-		return c.doc.problemAt(n.Line, "the object has no kind", "add one, such as `kind: ConfigMap`")
+		return c.doc.problemAt(n.Line, "the object has no kind, or it is not a string", "add one, such as `kind: ConfigMap`")
 	case meta.apiVersion == "":
-		return c.doc.problemAt(n.Line, "the object has no apiVersion", "add one, such as `apiVersion: v1`")
+		return c.doc.problemAt(n.Line, "the object has no apiVersion, or it is not a string", "add one, such as `apiVersion: v1`")
 	}
 	c.json, c.lines, c.lastLine = c.json[:0], c.lines[:0], n.Line
 	if problem := c.value(n, n.Line, depth); problem != nil {

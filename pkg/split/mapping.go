@@ -33,6 +33,9 @@ func (c *converter) fields(n *yaml.Node, depth int) ([]field, *Problem) {
 		if problem != nil {
 			return nil, problem
 		}
+		if key.Style == 0 && value.Value == "" && strings.Contains(name, ":") && isNull(value) {
+			c.warn(key, "a key with a colon in it has no value, and is not stored", "put a space after the colon; JSON has no comments")
+		}
 		all = append(all, field{name: name, key: key, value: value})
 	}
 	slices.SortStableFunc(all, func(a, b field) int { return strings.Compare(a.name, b.name) })

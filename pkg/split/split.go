@@ -16,6 +16,7 @@ import (
 // Limits on one document. A List counts as one document.
 const (
 	maxDocumentSize = 64 << 20
+	maxValues       = 5_000_000 // the parser takes some 300 bytes for each
 	maxDepth        = 1000
 	maxAliasGrowth  = 16 << 20 // bytes that aliases may add
 )

@@ -56,13 +56,13 @@ func samples(t testing.TB) map[string][]byte {
 
 func TestValues(t *testing.T) {
 	for yaml, want := range map[string]string{
-		"[yes, No, on, OFF, y, ~, null]":                    `[true,false,true,false,true,null,null]`,
-		"[0644, 0o600, 0x10, 0b11, 1_000, +5, 089]":         `[420,384,16,3,1000,5,89]`,
-		"[9223372036854775807, 18446744073709551615]":       `[9223372036854775807,18446744073709551615]`,
-		"[1.0, 1e3, .5, 1.10, 1e21]":                        `[1,1000,0.5,1.1,1e+21]`,
-		"[2031-02-03, 12:30:45, 1.2.3, 10Gi, -inf]":         `["2031-02-03","12:30:45","1.2.3","10Gi","-inf"]`,
-		`[!!str 1, !!int "2", !!binary aGk=, !own 3, "no"]`: `["1",2,"hi","3","no"]`,
-		"[&a {x: 1}, {<<: *a, z: 2}, {<<: [*a, {x: 3}]}]":   `[{"x":1},{"x":1,"z":2},{"x":1}]`,
+		"[yes, No, on, OFF, y, ~, null]":                  `[true,false,true,false,true,null,null]`,
+		"[0644, 0o600, 0x10, 0b11, 1_000, +5, 089]":       `[420,384,16,3,1000,5,89]`,
+		"[9223372036854775807, 18446744073709551615]":     `[9223372036854775807,18446744073709551615]`,
+		"[1.0, 1e3, .5, 1.10, 1e21]":                      `[1,1000,0.5,1.1,1e+21]`,
+		"[2031-02-03, 12:30:45, 1.2.3, 10Gi, -inf]":       `["2031-02-03","12:30:45","1.2.3","10Gi","-inf"]`,
+		`[!!str 1, !!int "2", !!binary aGk=, ! 3, "no"]`:  `["1",2,"hi","3","no"]`,
+		"[&a {x: 1}, {<<: *a, z: 2}, {<<: [*a, {x: 3}]}]": `[{"x":1},{"x":1,"z":2},{"x":1}]`,
 		`"<a&b>"`: `"<a&b>"`,
 	} {
 		content := read(head + "v: " + yaml)
@@ -130,6 +130,10 @@ func TestProblems(t *testing.T) {
 		{merges, "aliases expand the document by more than 16 MiB"},
 		{"\xff\xfea\x00\n\x00\x00\xd8b\x00", "f:2: the text is not valid UTF-8"},
 		{head + "a: 1\nb: 2\na: 3\n", `f:5: the key "a" is also on line 3; the last one wins`},
+		{head + "a: !Passw0rd\n", "f:3: a word that starts with ! is read as a tag"},
+		{head + "a: &secret\n", "f:3: a word that starts with & is read as an anchor"},
+		{head + "a: {p:hunter2}\n", "f:3: a key with a colon in it has no value"},
+		{strings.Repeat(",", 5_000_001), "more than 5 million lines and commas"},
 		{head + "on: 1\n", `f:3: the key on is stored as "true"`},
 	} {
 		content := read(test.text)

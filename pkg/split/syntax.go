@@ -18,6 +18,9 @@ func (d Document) nodes() ([]*yaml.Node, *Problem) {
 	if problem := d.checkCharacters(); problem != nil {
 		return nil, problem
 	}
+	if bytes.Count(d.text, []byte("\n"))+bytes.Count(d.text, []byte(",")) > maxValues {
+		return nil, d.problemAt(1, "the document has more than 5 million lines and commas", "a List counts as one document: separate its items with ---")
+	}
 	if d.isJSON {
 		root, problem := d.jsonNodes()
 		return []*yaml.Node{root}, problem

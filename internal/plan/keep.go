@@ -1,0 +1,109 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/gotype"
+	"github.com/kapply/kapply/internal/object"
+)
+
+// Adoption keeps the live fields that a manifest lacks. Mostly the merge leaves
+// those alone by itself. Inside an atomic value it cannot: writing a Role's rules
+// would lose a resourceNames that only the cluster has. So these go on record, by
+// their place in the live object, and are carried into each later write.
+
+// noteKept lists the live fields that the manifest lacks.
+func (j *job) noteKept(m *merger) {
+	for _, change := range fieldpath.Compare(nil, object.WithoutNulls(m.want), j.After) {
+		want, wasList := change.Old.([]any)
+		if change.Old != nil && (!wasList || len(want) == len(object.Get[[]any](change.New))) || isZero(change.New) {
+			continue
+		}
+		j.Kept = append(j.Kept, change.Path.String())
+		atomic := slices.IndexFunc(m.spared, func(p fieldpath.Path) bool {
+			return len(p) < len(change.Path) && change.Path[:len(p)].String() == p.String()
+		})
+		if atomic >= 0 && j.manifest.ID.Type() != object.CRD { // a schema may have thousands, and has a guard of its own
+			path := slices.Clone(change.Path)
+			for i := len(m.spared[atomic]); i < len(path); i++ {
+				path[i].Key = nil
+			}
+			j.next.Keep = append(j.next.Keep, path.String())
+		}
+	}
+}
+
+// withKept returns content with the kept fields that still have a place in it, and
+// their paths there.
+func (j *job) withKept(content object.Map) (object.Map, []string) {
+	var paths []string
+	if j.state == nil || content == nil {
+		return content, nil
+	}
+	original := content
+	for _, rule := range rulesFor(j.state.Keep) {
+		for _, site := range rule.Sites(j.Before, nil, j.shape().listKeyAt) {
+			if path := j.placeIn(original, site.Path); path != nil {
+				content, paths = object.Get[object.Map](path.With(content, site.Want)), append(paths, path.String())
+			}
+		}
+	}
+	return content, paths
+}
+
+// placeIn translates the path of a live field into content. It returns nil if the
+// field's item or struct has left the manifest, or if the manifest now sets it.
+func (j *job) placeIn(content object.Map, livePath fieldpath.Path) fieldpath.Path {
+	path := slices.Clone(livePath)
+	for i, step := range livePath {
+		want, _ := path[:i].Find(content)
+		typ := j.shape().cursorAt(path[:i]).typ
+		switch _, isSet := object.Get[object.Map](want)[step.Field]; {
+		case i == len(path)-1 && (isSet || step.IsItem):
+			return nil
+		case want == nil && (i < len(path)-1 || typ.Kind() != gotype.Map || parentLacks(content, path[:i])):
+			return nil
+		case step.IsItem && step.Key == nil:
+			live, _ := livePath[:i].Find(j.Before)
+			if path[i].Index = successor(typ.Item(), object.Get[[]any](want), object.Get[[]any](live), step.Index); path[i].Index < 0 {
+				return nil
+			}
+		}
+	}
+	return path
+}
+
+func parentLacks(content object.Map, path fieldpath.Path) bool {
+	parent, _ := path[:len(path)-1].Find(content)
+	return parent == nil
+}
+
+// successor returns which of the manifest's items stands for a live one, or -1. It
+// is the same item, or else one that has the same name or only one field changed.
+func successor(typ *gotype.Type, want, live []any, index int) int {
+	fits := func(item, other any) bool { return compare(typ, object.WithoutNulls(item), other) < different }
+	if index < len(want) && fits(want[index], live[index]) {
+		return index
+	}
+	best := -1
+	for i, item := range want {
+		fields := object.Get[object.Map](item)
+		changed := 0
+		for name, value := range fields {
+			if compare(typ.Field(name), object.WithoutNulls(value), object.Get[any](live[index], name)) == different {
+				changed++
+			}
+		}
+		sameName := fields["name"] != nil && object.Equal(fields["name"], object.Get[any](live[index], "name")) &&
+			object.Equal(fields["kind"], object.Get[any](live[index], "kind"))
+		switch {
+		case changed == 0:
+			return i
+		case slices.ContainsFunc(live, func(other any) bool { return fits(item, other) }): // it is another item
+		case (sameName || changed == 1 && len(fields) > 1 && fields["name"] == nil) && (best < 0 || i == index):
+			best = i
+		}
+	}
+	return best
+}
