@@ -11,6 +11,7 @@ import (
 )
 
 func main() {
+	cli.TuneCollector()
 	os.Exit(cli.Run(interruptible(), os.Args, os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -54,22 +54,29 @@ type batch struct {
 }
 
 func (b batch) readResource(ctx context.Context, wanted []*Wanted) {
-	groups := byNamespace(wanted)
-	if len(groups) > fewNamespaces {
-		wanted = b.readByListing(ctx, "", wanted)
-		groups = byNamespace(wanted)
+	var tasks sync.WaitGroup
+	defer tasks.Wait()
+	// Large objects are read by name, while the others are listed without them.
+	isLarge := func(w *Wanted) bool { return w.Form == MetadataOnly }
+	large := slices.DeleteFunc(slices.Clone(wanted), func(w *Wanted) bool { return !isLarge(w) })
+	wanted = slices.DeleteFunc(wanted, isLarge)
+	tasks.Go(func() { b.readByName(ctx, large) })
+
+	if len(byNamespace(wanted)) > fewNamespaces {
+		wanted = b.readByListing(ctx, "", wanted, nil)
 	}
-	var namespaces sync.WaitGroup
-	for namespace, group := range groups {
-		namespaces.Go(func() {
-			requests := b.requests.Group()
-			defer requests.Wait()
-			for _, w := range b.readByListing(ctx, namespace, group) {
-				requests.Go(ctx, w.Size, func() { w.Found(b.Get(ctx, w.Target, w.Form)) })
-			}
-		})
+	largeIn := byNamespace(large)
+	for namespace, group := range byNamespace(wanted) {
+		tasks.Go(func() { b.readByName(ctx, b.readByListing(ctx, namespace, group, largeIn[namespace])) })
 	}
-	namespaces.Wait()
+}
+
+func (b batch) readByName(ctx context.Context, wanted []*Wanted) {
+	requests := b.requests.Group()
+	for _, w := range wanted {
+		requests.Go(ctx, w.Size, func() { w.Found(b.Get(ctx, w.Target, w.Form)) })
+	}
+	requests.Wait()
 }
 
 func byNamespace(wanted []*Wanted) map[string][]*Wanted {
@@ -81,23 +88,17 @@ func byNamespace(wanted []*Wanted) map[string][]*Wanted {
 }
 
 // readByListing settles what it can with LISTs, and returns the rest.
-func (b batch) readByListing(ctx context.Context, namespace string, wanted []*Wanted) (rest []*Wanted) {
+func (b batch) readByListing(ctx context.Context, namespace string, wanted, unwanted []*Wanted) (rest []*Wanted) {
 	pending := map[[2]string]*Wanted{}
-	var notLarge []fields.Selector
 	for _, w := range wanted {
-		if w.Form == Whole {
-			pending[[2]string{w.Namespace, w.Name}] = w
-			continue
-		}
-		const maxExclusions = 50 // they lengthen the URL
-		if rest = append(rest, w); len(rest) <= maxExclusions {
-			notLarge = append(notLarge, fields.OneTermNotEqualSelector("metadata.name", w.Name))
-		}
+		pending[[2]string{w.Namespace, w.Name}] = w
 	}
-	q := Query{Resource: wanted[0].Resource, Namespace: namespace, Labels: object.LabelManaged + "=true"}
-	if namespace != "" || !q.Namespaced { // elsewhere a small object may have a large one's name
-		q.Fields = fields.AndSelectors(notLarge...).String()
+	const maxExclusions = 50 // they lengthen the URL
+	var exclusions []fields.Selector
+	for _, w := range unwanted[:min(len(unwanted), maxExclusions)] {
+		exclusions = append(exclusions, fields.OneTermNotEqualSelector("metadata.name", w.Name))
 	}
+	q := Query{Resource: wanted[0].Resource, Namespace: namespace, Labels: object.LabelManaged + "=true", Fields: fields.AndSelectors(exclusions...).String()}
 	complete := b.scan(ctx, q, pending, func(w *Wanted, item Item) {
 		b.decoders.Go(ctx, len(item.JSON), func() { w.Found(item.JSON, nil) })
 	})
@@ -124,6 +125,10 @@ func (b batch) scan(ctx context.Context, q Query, pending map[[2]string]*Wanted,
 	}
 	strangers := 8 * len(pending) // a GET costs about as much as that many items
 	q.PageSize = min(strangers+len(pending), maxPageSize)
+	strangersBytes := 1 << 20
+	for _, w := range pending {
+		strangersBytes += 8 * w.Size
+	}
 	request := b.requests.Group()
 	request.Go(ctx, 0, func() {
 		version, err := b.List(ctx, q, func(item Item) bool {
@@ -132,9 +137,9 @@ func (b batch) scan(ctx context.Context, q Query, pending map[[2]string]*Wanted,
 				delete(pending, key)
 				found(w, item)
 			} else {
-				strangers--
+				strangers, strangersBytes = strangers-1, strangersBytes-len(item.JSON)
 			}
-			return strangers > 0 && len(pending) > 0
+			return strangers > 0 && strangersBytes > 0 && len(pending) > 0
 		})
 		complete = err == nil && version != ""
 	})

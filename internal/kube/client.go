@@ -15,6 +15,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/klauspost/compress/gzhttp"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/rest"
@@ -39,6 +40,11 @@ func New(config *rest.Config, cacheDir string) (*Client, error) {
 	var err error
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
 		return nil, err
+	}
+	if !config.DisableCompression {
+		// Inflating a LIST is the one step that cannot be spread over cores, and this
+		// does it faster than the standard library.
+		c.http = &http.Client{Transport: gzhttp.Transport(cmp.Or(c.http.Transport, http.DefaultTransport), gzhttp.TransportEnableZstd(false))}
 	}
 	if c.base, _, err = rest.DefaultServerUrlFor(config); err != nil {
 		return nil, err

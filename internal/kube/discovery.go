@@ -176,16 +176,15 @@ func (c *Client) isDown(ctx context.Context, t Target, err error) bool {
 	return down
 }
 
-// Serves asks the server, past every cache, whether it serves a resource yet.
-func (c *Client) Serves(ctx context.Context, r Resource) (bool, error) {
-	version := Target{Resource: Resource{GroupVersionResource: r.GroupVersion().WithResource("")}}
-	answer, err := c.fetch(ctx, request{method: http.MethodGet, target: version})
+// ServedNow asks the server, past every cache, for the resources of one version.
+func (c *Client) ServedNow(ctx context.Context, gv schema.GroupVersion) ([]Resource, error) {
+	answer, err := c.fetch(ctx, request{method: http.MethodGet, target: Target{Resource: Resource{GroupVersionResource: gv.WithResource("")}}})
 	if StatusCode(err) == http.StatusNotFound {
-		return false, nil
+		return nil, nil
 	}
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	list, err := object.Unmarshal[metav1.APIResourceList](answer.Body)
-	return slices.ContainsFunc(list.APIResources, func(served metav1.APIResource) bool { return served.Name == r.Resource }), err
+	return resourcesIn(&list, "get"), err
 }

@@ -15,14 +15,14 @@ const etcdLimit = 1536 << 10
 func (m Manifest) MayNotFit() bool { return len(m.JSON) > etcdLimit }
 
 // CheckSize fails an object that etcd would refuse, which a dry run does not
-// show. stored is its JSON as it would be, and current as it is, if it exists.
-func (d *Decision) CheckSize(stored, current []byte) {
+// show. stored is its JSON as it would be, and current gives it as it is, if it exists.
+func (d *Decision) CheckSize(stored []byte, current func() []byte) {
 	const envelope = 512 // the key, and etcd's transaction around the value
 	if len(stored)+envelope <= etcdLimit {
 		return
 	}
 	size := storedSize(stored)
-	if size+envelope > etcdLimit && storedSize(current) <= etcdLimit { // else this etcd allows more
+	if size+envelope > etcdLimit && storedSize(current()) <= etcdLimit { // else this etcd allows more
 		d.fail(TooLarge, nil, fmt.Sprintf("it would take %s in etcd, which holds at most 1.5 MiB for an object", text.Size(size)),
 			"make it smaller; if this cluster's etcd allows more, pass --preflight=false")
 	}

@@ -69,9 +69,9 @@ type Change struct {
 
 	// A plan keeps bytes and decides again when it needs a request's body. Holding
 	// the bodies, or decoded objects, would cost many times the input's size.
-	live        []byte // as planned on; nil if absent or unchanged
-	delta       []byte // the merge patch from base() to the result
-	stored      []byte // with Options.KeepObjects
+	live        retained // as planned on; none if absent or unchanged
+	delta       retained // the merge patch from base() to the result
+	stored      []byte   // with Options.KeepObjects
 	fingerprint [sha256.Size]byte
 
 	owners   []object.Owner // of the live object
@@ -82,7 +82,7 @@ type Change struct {
 
 func (c *Change) id() object.ID { return c.manifest.ID }
 
-func (c *Change) size() int { return max(len(c.manifest.JSON), len(c.live)/2) }
+func (c *Change) size() int { return max(len(c.manifest.JSON), c.live.size/2) }
 
 func (c *Change) blocked() bool { return errOf(c.Problems) != nil }
 
@@ -121,7 +121,7 @@ func (c *Change) Object() []byte {
 // parseLive returns nil for an absent object. Bytes that a change keeps have been
 // parsed before, so there is no error to handle.
 func (c *Change) parseLive() *object.Live {
-	live, _ := c.parse(c.live)
+	live, _ := c.parse(c.liveJSON())
 	return live
 }
 
@@ -153,7 +153,7 @@ func (c *Change) afterFrom(before object.Map) object.Map {
 	if !c.Action.Writes() || c.isDeletion() {
 		return nil
 	}
-	delta, _ := object.Decode(c.delta) // nil where there is none
+	delta, _ := object.Decode(c.delta.json(c.manifest.JSON)) // nil where there is none
 	return object.Patched(c.base(before), delta)
 }
 

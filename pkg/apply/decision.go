@@ -30,11 +30,13 @@ func (r *run) record(c *Change, d *plan.Decision) {
 	for _, rule := range d.Matched {
 		r.matched.Store(rule, true)
 	}
-	if c.delta = nil; !c.Action.Writes() {
-		c.live, c.NotValidated = nil, ""
+	if c.delta = (retained{}); !c.Action.Writes() {
+		c.live, c.NotValidated = retained{}, ""
 	} else if d.Before != nil || d.Settled {
-		c.delta = object.Encode(object.MergePatch(c.base(d.Before), d.After))
+		c.delta = retain(object.Encode(object.MergePatch(c.base(d.Before), d.After)))
 	}
+	r.compressor.shrink(&c.live, c.manifest.JSON)
+	r.compressor.shrink(&c.delta, c.manifest.JSON)
 	c.dropFindings(func(Problem) bool { return true })
 	for _, f := range d.Findings {
 		p := c.problemOf(f)

@@ -1,10 +1,6 @@
 package apply
 
 import (
-	"context"
-	"fmt"
-	"time"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -81,40 +77,4 @@ func (d *definition) resource(version string) (kube.Resource, bool) {
 		}
 	}
 	return kube.Resource{}, false
-}
-
-// awaitEstablished returns when a new CRD can be used. It asks discovery, whose
-// answer is tiny, and reads the CRD itself only if that takes long.
-func (r *run) awaitEstablished(ctx context.Context, c *Change) {
-	const usually = time.Second
-	resources := definitionIn(c.manifest.JSON).resources()
-	limit := min(r.options.Timeout, time.Minute)
-	checked := time.Now()
-	for start, pause := time.Now(), 20*time.Millisecond; len(resources) > 0; pause = min(2*pause, usually/2) {
-		served, err := r.kube.Serves(ctx, resources[0])
-		if err == nil && !served && time.Since(checked) > usually {
-			checked = time.Now()
-			err = r.checkNames(ctx, c)
-		}
-		switch {
-		case err != nil:
-			r.reportFailure(c, err)
-			return
-		case served, c.blocked(), kube.Sleep(ctx, pause) != nil:
-			return
-		case time.Since(start) > limit:
-			c.fail(codeNotReady, fmt.Sprintf("it was not established within %s", limit), "look at its status.conditions")
-			return
-		}
-	}
-}
-
-func (r *run) checkNames(ctx context.Context, c *Change) error {
-	data, err := r.kube.Get(ctx, c.target, kube.Whole)
-	for _, condition := range definitionIn(data).Status.Conditions {
-		if condition.Type == "NamesAccepted" && condition.Status == metav1.ConditionFalse { // this never clears by itself
-			c.fail(codeRejected, "its names were not accepted: "+condition.Message, "another CRD of the group has one of them; change spec.names")
-		}
-	}
-	return err
 }

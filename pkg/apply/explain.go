@@ -89,7 +89,7 @@ func (r *run) reportCauses(c *Change, err error) {
 		switch {
 		case cause.Unknown:
 			p.Code, p.Message, p.Hint = codeUnknownField, fmt.Sprintf("unknown field %q", cause.Field), c.spellingHint(p)
-		case cause.Immutable && c.live != nil:
+		case cause.Immutable && c.live.exists():
 			p = r.immutableProblem(c, cause, onlyImmutable(causes))
 		}
 		c.report(p)

@@ -16,7 +16,7 @@ func (r *run) guardData(ctx context.Context) {
 	deletions := r.where(func(c *Change) bool { return c.isDeletion() || c.Action == Replaced })
 	r.guardDeletions(ctx, deletions)
 	r.guardDependants(ctx, deletions)
-	r.each(ctx, r.where(func(c *Change) bool { return c.id().Type() == object.CRD && c.live != nil && !c.isDeletion() }),
+	r.each(ctx, r.where(func(c *Change) bool { return c.id().Type() == object.CRD && c.live.exists() && !c.isDeletion() }),
 		func(c *Change) { r.guardSchema(ctx, c) })
 }
 
@@ -77,7 +77,7 @@ func (r *run) doomedUIDs() map[string]bool {
 }
 
 func (r *run) guardCRDDeletion(ctx context.Context, c *Change, doomed map[string]bool) {
-	d := definitionIn(c.live)
+	d := definitionIn(c.liveJSON())
 	resources := d.resources()
 	if len(resources) == 0 {
 		r.refuseLoss(c, "its resources could not be checked: it serves no version", keepHint(c))

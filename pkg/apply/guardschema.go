@@ -17,7 +17,7 @@ import (
 // these silently, and the next write of a resource then erases the field for good.
 func (r *run) guardSchema(ctx context.Context, c *Change) {
 	before := c.before()
-	d := definitionIn(c.live)
+	d := definitionIn(c.liveJSON())
 	for _, risk := range plan.SchemaRisks(before, c.afterFrom(before), d.Status.StoredVersions) {
 		served := d.resources()
 		if len(served) == 0 {

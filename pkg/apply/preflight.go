@@ -23,13 +23,13 @@ func (r *run) preflight(ctx context.Context) {
 		c.NotValidated = "no dry run was sent"
 		if (!r.options.SkipPreflight || r.options.Preview) && c.manifest.MayNotFit() && !c.isDeletion() {
 			d := r.decide(c)
-			d.CheckSize(object.Encode(d.After), c.live)
+			d.CheckSize(object.Encode(d.After), c.liveJSON)
 			r.record(c, d)
 		}
 	}
 	changes = filter(changes, func(c *Change) bool {
 		// Only a dry run can find what is to be replaced.
-		return !c.failed() && (!r.options.SkipPreflight || r.options.Force && !r.options.Preview && c.live != nil && !c.isDeletion())
+		return !c.failed() && (!r.options.SkipPreflight || r.options.Force && !r.options.Preview && c.live.exists() && !c.isDeletion())
 	})
 	r.begin(Checking, len(changes))
 	r.each(ctx, changes, func(c *Change) {
@@ -84,7 +84,7 @@ func (r *run) settle(ctx context.Context, c *Change, d *plan.Decision) error {
 		return err
 	}
 	d.Settle(result)
-	d.CheckSize(answer.Body, c.live)
+	d.CheckSize(answer.Body, c.liveJSON)
 	c.NotValidated = ""
 	if !r.executed.Load() && d.Writes != nil {
 		r.keepObject(c, answer.Body)

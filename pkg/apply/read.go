@@ -78,7 +78,7 @@ func (r *run) found(c *Change, data []byte, form kube.Form, err error) bool {
 		}
 		r.record(c, d)
 	default:
-		c.live = data
+		c.live = retain(data)
 		r.keepObject(c, data)
 		r.record(c, r.decideOn(c, live))
 	}
@@ -93,7 +93,7 @@ func (r *run) reread(ctx context.Context, c *Change) error {
 		_, err = c.parse(data)
 	}
 	if err == nil {
-		c.live = data
+		c.live = retain(data)
 		r.keepObject(c, data)
 	}
 	return err

@@ -33,7 +33,7 @@ func (r *run) planReplacement(ctx context.Context, c *Change) error {
 	}
 	// The update's refusals stand: replacing overwrites even more.
 	c.Action, c.Mode, c.NotValidated, c.fingerprint = Replaced, Mode(d.Mode), "", d.Fingerprint
-	c.delta = object.Encode(object.MergePatch(d.Before, d.After))
+	c.delta = retain(object.Encode(object.MergePatch(d.Before, d.After)))
 	for _, f := range d.Findings {
 		c.report(c.problemOf(f))
 	}

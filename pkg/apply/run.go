@@ -36,10 +36,11 @@ type run struct {
 	// only between steps.
 	changing map[object.ID]*Change
 
-	matched  sync.Map // the ignore rules that matched something
-	fatalErr atomic.Pointer[error]
-	executed atomic.Bool
-	observer observer
+	matched    sync.Map // the ignore rules that matched something
+	fatalErr   atomic.Pointer[error]
+	executed   atomic.Bool
+	observer   observer
+	compressor compressor
 }
 
 func newRun(client *kube.Client, options Options) (*run, error) {

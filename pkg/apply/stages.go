@@ -3,7 +3,6 @@ package apply
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/kapply/kapply/internal/kube"
@@ -75,12 +74,7 @@ func (r *run) writeStage(ctx context.Context, stage []*Change) {
 		r.finish(c, r.write(ctx, c))
 		r.tick()
 	})
-	newCRDs := filter(stage, func(c *Change) bool { return c.id().Type() == object.CRD && c.Action == Created && c.Outcome == Done })
-	var waiting sync.WaitGroup
-	for _, c := range newCRDs {
-		waiting.Go(func() { r.awaitEstablished(ctx, c) })
-	}
-	waiting.Wait()
+	r.awaitEstablished(ctx, filter(stage, func(c *Change) bool { return c.id().Type() == object.CRD && c.Action == Created && c.Outcome == Done }))
 }
 
 // revalidate sends the dry run of a change whose prerequisites have been written.

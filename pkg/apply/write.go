@@ -86,7 +86,7 @@ func (r *run) carryOut(ctx context.Context, c *Change, request func(*plan.Decisi
 		err = r.patiently(ctx, c, func() (err error) {
 			switch {
 			case d != nil:
-			case replans > 0, c.unserved && c.live != nil: // the latter was read in another version
+			case replans > 0, c.unserved && c.live.exists(): // the latter was read in another version
 				d, err = r.replan(ctx, c)
 			default:
 				d = r.decide(c)
@@ -125,15 +125,15 @@ func (r *run) replan(ctx context.Context, c *Change) (*plan.Decision, error) {
 		// The server may find that there is nothing to it. If it cannot say, there is.
 		_ = r.settle(ctx, &fresh, d)
 	}
-	appeared := c.live == nil && fresh.live != nil
+	appeared := !c.live.exists() && fresh.live.exists()
 	switch {
 	case d.Action == plan.Unchanged, !d.Blocks() && d.Fingerprint == c.fingerprint && d.Action != plan.Missing:
 	case !d.Blocks() && isSameRecord(c.parseLive(), fresh.parseLive()) && object.Equal(d.Before, d.After): // only the marks are left to write
-	case !d.Blocks() && (appeared && (r.options.Upsert || d.Takeover) || c.unserved && c.live != nil):
+	case !d.Blocks() && (appeared && (r.options.Upsert || d.Takeover) || c.unserved && c.live.exists()):
 		r.record(c, d)
 	case appeared:
 		return nil, movedError{"someone else created it since the plan", "run again to see what differs; --upsert takes it and overwrites it"}
-	case fresh.live == nil:
+	case !fresh.live.exists():
 		return nil, movedError{"it was deleted since the plan", "run again"}
 	default:
 		return nil, errChangedSincePlan()

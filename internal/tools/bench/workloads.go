@@ -25,7 +25,7 @@ func (b *bench) workloads() []workload {
 		{name: "Rerun of large CRDs", round: b.installDefinitions(true)},
 		{name: "Rerun of 10,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 10_000, 1000, false)},
 		{name: "Rerun of 1,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 1000, 1000, false), alone: true},
-		{name: "Create 1,000 ConfigMaps of 100 KB", round: create(1000, 100_000, false), alone: true},
+		{name: "Create 500 ConfigMaps of 100 KB", round: create(500, 100_000, false), alone: true},
 		{name: "Change all of 500 ConfigMaps of 100 KB", round: changeAll(500, 100_000), alone: true},
 		{name: "Rerun of one List of 10,000 ConfigMaps of 1 KB", round: rerunList, alone: true},
 		{name: "Rerun of 3 Secrets among 5,000 others", round: amongStrangers, alone: true},

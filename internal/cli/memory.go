@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// TuneCollector keeps the process's memory close to what it holds.
+//
+// By default Go lets garbage grow as large as the live heap. Most of kapply's is
+// manifests, as bytes that cost the collector nothing to keep, so that would double
+// the memory for no gain. After each cycle this allows instead a fixed amount of
+// garbage, or as much as there is to scan. A small run collects less often too.
+func TuneCollector() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	const headroom, leastHeap = 10 << 20, 4 << 20
+	var tune func(struct{})
+	tune = func(struct{}) {
+		samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+		metrics.Read(samples)
+		live, scanned := max(samples[0].Value.Uint64(), leastHeap), samples[1].Value.Uint64()
+		debug.SetGCPercent(int(max(100*max(headroom, scanned/2)/live, 1)))
+		runtime.AddCleanup(new(*byte), tune, struct{}{}) // it runs after the next cycle
+	}
+	tune(struct{}{})
+}
