@@ -1,20 +1,14 @@
 package cli
 
 import (
-	"cmp"
-	"context"
 	"errors"
-	"io"
-	"iter"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/apply"
-	"github.com/kapply/kapply/pkg/diff"
 )
 
 func (a *app) newDiff() *cobra.Command {
@@ -86,96 +80,6 @@ func (s *session) diff(command *cobra.Command, form string) error {
 }
 
 func writes(c *apply.Change) bool { return c.Action.Writes() }
-
-func (s *session) showDiff(ctx context.Context, form string) error {
-	out := s.console.stdout
-	objects, options := s.diffObjects(out)
-	switch form {
-	case "json":
-		return nil // it is written last, with the exit code
-	case "external":
-		return s.runExternalDiff(ctx, objects)
-	case "name":
-		var names strings.Builder
-		for _, c := range s.changes() {
-			if writes(c) {
-				names.WriteString(text.Line(c.Ref.String()) + "\n")
-			}
-		}
-		return s.console.output(names.String())
-	}
-	view := map[string]func(io.Writer, iter.Seq[diff.Object], diff.Options) error{
-		"review": diff.Review, "unified": diff.Unified, "markdown": diff.Markdown,
-	}[form]
-	return s.console.write(out, func(w io.Writer) error { return view(w, objects, options) })
-}
-
-// showLiveDiff is what apply shows before it writes. Failing to show it, as on a
-// closed stderr, is no reason not to go on.
-func (s *session) showLiveDiff() {
-	objects, options := s.diffObjects(s.console.stderr)
-	options.Brief = true
-	if slices.ContainsFunc(s.plan.Changes, writes) {
-		_ = s.console.write(s.console.stderr, func(w io.Writer) error { return diff.Review(w, objects, options) })
-		s.console.say("")
-	}
-}
-
-func (s *session) diffObjects(w io.Writer) (iter.Seq[diff.Object], diff.Options) {
-	options := diff.Options{Color: s.console.colored(w), Full: s.full}
-	var shown []*apply.Change
-	for _, c := range s.changes() {
-		switch {
-		case writes(c) || len(messages(c, apply.Error))+len(messages(c, apply.Refusal)) > 0:
-			shown = append(shown, c)
-		case c.Action == apply.Unchanged:
-			options.Unchanged++
-		}
-	}
-	return func(yield func(diff.Object) bool) {
-		for _, p := range s.generalProblems() {
-			o := diff.Object{Name: cmp.Or(p.Position.String(), "this run"), Errors: []string{p.Message}}
-			if p.Severity == apply.Refusal {
-				o.Refusals, o.Errors = o.Errors, nil
-			}
-			if p.Severity != apply.Warning && !yield(o) {
-				return
-			}
-		}
-		for _, c := range shown {
-			if !yield(diffObject(c)) {
-				return
-			}
-		}
-	}, options
-}
-
-const onlyMarks = "no value changes, only kapply's record of it"
-
-func diffObject(c *apply.Change) diff.Object {
-	o := diff.Object{
-		Name: c.Ref.String(), Namespace: c.Ref.Namespace, Source: c.Position.String(),
-		Refusals: messages(c, apply.Refusal), Errors: messages(c, apply.Error), Replaced: c.Action == apply.Replaced,
-		WithStatus: true, // the plan has it only where a manifest can set it
-	}
-	o.Before, o.After = c.BeforeAndAfter()
-	if o.Before != nil && slices.Equal(o.Before, o.After) {
-		o.Notes = append(o.Notes, onlyMarks)
-	}
-	if c.NotValidated != "" {
-		o.Notes = append(o.Notes, "not validated: "+c.NotValidated)
-	}
-	return o
-}
-
-func messages(c *apply.Change, severity apply.Severity) (messages []string) {
-	for _, p := range c.Problems {
-		if p.Severity == severity {
-			messages = append(messages, p.Message)
-		}
-	}
-	return messages
-}
 
 func (s *session) printDiffSummary(err error, form string) {
 	switch {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kapply/kapply/internal/input"
-	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/apply"
 	"github.com/kapply/kapply/pkg/split"
 )
@@ -32,7 +30,7 @@ func (s *session) printProblems() {
 		return cmp.Or(rank[a.Severity]-rank[b.Severity], strings.Compare(a.Position.File, b.Position.File), a.Position.Line-b.Position.Line)
 	})
 	if s.verbose == 0 {
-		problems = foldWarnings(problems)
+		problems = foldRepeats(problems)
 	}
 	for i, p := range problems {
 		label := "error"
@@ -46,10 +44,12 @@ func (s *session) printProblems() {
 	}
 }
 
-// foldWarnings makes one of a warning that many objects get.
-func foldWarnings(problems []apply.Problem) []apply.Problem {
+// foldRepeats makes one of a warning, or an outage, that many objects have.
+func foldRepeats(problems []apply.Problem) []apply.Problem {
 	const many = 3
-	foldable := func(p apply.Problem) bool { return p.Severity == apply.Warning && p.Object != apply.Ref{} }
+	foldable := func(p apply.Problem) bool {
+		return (p.Severity == apply.Warning || p.Code == "unavailable") && p.Object != apply.Ref{}
+	}
 	counts := map[string]int{}
 	for _, p := range problems {
 		if foldable(p) {
@@ -89,48 +89,4 @@ func withNamespace(ref apply.Ref) string {
 		return ref.String()
 	}
 	return ref.String() + " in " + ref.Namespace
-}
-
-// printWayOut prints the command that gets past all that stopped the run, if
-// flags alone can.
-func (s *session) printWayOut() {
-	var extra []string
-	for _, p := range s.problems() {
-		if p.Severity == apply.Warning {
-			continue
-		}
-		if p.Flags == nil {
-			return
-		}
-		if words := shellWords(p.Flags); !slices.Contains(extra, words) {
-			extra = append(extra, words)
-		}
-	}
-	if extra != nil {
-		s.console.say("If that is what you want, run:")
-		s.console.say(fmt.Sprintf("  %s %s %s", s.name, shellWords(withoutCredentials(s.args)), strings.Join(extra, " ")))
-	}
-}
-
-func shellWords(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = text.Shell(word)
-	}
-	return strings.Join(quoted, " ")
-}
-
-func withoutCredentials(args []string) []string {
-	args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "--" }) // flags are to follow
-	for i, arg := range args {
-		switch {
-		case i > 0 && args[i-1] == "--token":
-			args[i] = "***"
-		case strings.HasPrefix(arg, "--token="):
-			args[i] = "--token=***"
-		case strings.Contains(arg, "://"):
-			args[i] = input.RedactURL(arg)
-		}
-	}
-	return args
 }

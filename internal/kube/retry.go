@@ -5,17 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net"
-	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
@@ -83,6 +78,7 @@ func (r *retrier) do(ctx context.Context, group string, outlivesCtx bool, try fu
 		switch _, isTransport := errors.AsType[*url.Error](err); {
 		case err != nil && !outlivesCtx && ctx.Err() != nil:
 			return ctx.Err()
+		case number == 0 && apierrors.IsUnauthorized(err): // client-go has now dropped an expired token
 		case !isPassing(err) && isTransport:
 			return &UnreachableError{Host: r.host, Err: err}
 		case !isPassing(err):
@@ -129,86 +125,6 @@ func (r *retrier) giveUp(group string, err error, tried time.Duration) error {
 	}
 	r.gaveUp.Store(group, failure{err, time.Now()})
 	return err
-}
-
-// attempt is one try, which ends when the server has been silent for too long.
-type attempt struct {
-	ctx     context.Context
-	number  int
-	silence time.Duration
-	timer   *time.Timer
-}
-
-var errSilent = errors.New("the server does not answer")
-
-func runAttempt(ctx context.Context, number int, silence time.Duration, outlivesCtx bool, try func(*attempt) error) error {
-	if outlivesCtx {
-		ctx = context.WithoutCancel(ctx)
-	}
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	a := &attempt{ctx, number, silence, time.AfterFunc(silence, func() { cancel(errSilent) })}
-	defer a.timer.Stop()
-	err := try(a)
-	if err != nil && errors.Is(context.Cause(ctx), errSilent) {
-		return errSilent
-	}
-	return err
-}
-
-// watch counts only the time spent waiting for body as silence.
-func (a *attempt) watch(body io.Reader) io.Reader {
-	return readerFunc(func(p []byte) (int, error) {
-		a.timer.Reset(a.silence)
-		defer a.timer.Stop()
-		return body.Read(p)
-	})
-}
-
-type readerFunc func([]byte) (int, error)
-
-func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
-
-// isPassing reports whether the same request may well succeed a moment later.
-func isPassing(err error) bool {
-	if err == nil {
-		return false
-	}
-	switch StatusCode(err) {
-	case 0:
-	case http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
-		return true
-	case http.StatusInternalServerError:
-		// Most are for good: an unknown field, an object too large for etcd.
-		return apierrors.IsServerTimeout(err) || containsAny(err.Error(), "etcdserver: leader changed", "etcdserver: request timed out", "etcdserver: no leader")
-	default:
-		return false
-	}
-	if dns, ok := errors.AsType[*net.DNSError](err); ok {
-		return !dns.IsNotFound
-	}
-	if op, ok := errors.AsType[*net.OpError](err); ok {
-		return op.Op != "remote error" // a TLS alert
-	}
-	return errors.Is(err, errSilent) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || utilnet.IsTimeout(err) ||
-		utilnet.IsProbableEOF(err) || containsAny(err.Error(), "http2: ", "stream error", "server closed idle connection")
-}
-
-// mayHaveLanded reports whether the server may have carried out a failed request.
-func mayHaveLanded(err error) bool {
-	if err == nil || utilnet.IsConnectionRefused(err) || apierrors.IsTooManyRequests(err) {
-		return false
-	}
-	return !isStatus(err) || isPassing(err)
-}
-
-func containsAny(s string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
 }
 
 // Sleep waits, or returns ctx's error when that ends first.

@@ -36,8 +36,3 @@ func (id ID) String() string { return strings.ToLower(id.Type()) + "/" + id.Name
 
 // NamespaceID returns the ID of a Namespace.
 func NamespaceID(name string) ID { return ID{Kind: Namespace, Name: name} }
-
-// CRDID returns the ID of a CustomResourceDefinition.
-func CRDID(name string) ID {
-	return ID{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition", Name: name}
-}

@@ -16,21 +16,8 @@ type Map = map[string]any
 
 // Decode parses a JSON object. As on the server, whole numbers stay exact.
 func Decode(data []byte) (Map, error) {
-	value, err := DecodeValue(data)
-	if m, ok := value.(Map); ok || err != nil {
-		return m, err
-	}
-	return nil, errNotObject
+	return newDecoder(data).document()
 }
-
-// DecodeValue parses any JSON value.
-func DecodeValue(data []byte) (any, error) {
-	d := newDecoder(data)
-	value := d.value()
-	return value, d.err
-}
-
-var errNotObject = errors.New("the JSON is not an object")
 
 type decoder struct {
 	in  *jsontext.Decoder
@@ -41,8 +28,16 @@ type decoder struct {
 }
 
 func newDecoder(data []byte) *decoder {
-	// Tracking names to find duplicates would cost a fifth of the time.
+	// Tracking names to find duplicates would only cost time.
 	return &decoder{in: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))}
+}
+
+func (d *decoder) document() (Map, error) {
+	m, ok := d.value().(Map)
+	if d.err == nil && !ok {
+		d.err = errors.New("the JSON is not an object")
+	}
+	return m, d.err
 }
 
 func (d *decoder) token() jsontext.Token {

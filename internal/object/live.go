@@ -33,12 +33,9 @@ func ParseLive(data []byte) (*Live, error) {
 	live := &Live{}
 	d := newDecoder(data)
 	d.live = live
-	content, ok := d.value().(Map)
-	if d.err != nil {
-		return nil, d.err
-	}
-	if !ok {
-		return nil, errNotObject
+	content, err := d.document()
+	if err != nil {
+		return nil, err
 	}
 	live.Content = content
 	live.UID = Get[string](content, "metadata", "uid")

@@ -89,11 +89,11 @@ func (c *Client) Execute(ctx context.Context, p *Plan) error {
 		r.shrinkParent,
 	} {
 		step(ctx)
-		if ctx.Err() != nil {
-			return ctx.Err()
+		if p.Err() != nil && ctx.Err() == nil {
+			return ErrFailed // also for a refusal: by now something may have been written
 		}
-		if p.Err() != nil {
-			return ErrFailed
+		if err := r.fatal(ctx); err != nil {
+			return err
 		}
 	}
 	return nil

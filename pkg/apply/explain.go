@@ -45,6 +45,7 @@ func (r *run) generalProblem(err error) (Problem, bool) {
 	_, unavailable := errors.AsType[*kube.UnavailableError](err)
 	switch right := kube.MissingRight(err); {
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded) && !unreachable:
+		r.fatalErr.Store(&err) // normally the run's own context has ended, and says so too
 		return Problem{}, true
 	case kube.StatusCode(err) == http.StatusUnauthorized:
 		err = errors.New("the cluster does not accept your credentials; log in again, or check --context and --token")

@@ -12,38 +12,46 @@ import (
 	"github.com/kapply/kapply/internal/text"
 )
 
-// maxReplans bounds how often an object that keeps moving is read again.
-const maxReplans = 10
-
 // preflight sends each write as a dry run. That includes the refused ones, so
 // that the user learns in one run what lifting the refusal would meet.
 func (r *run) preflight(ctx context.Context) {
 	changes := r.where(func(c *Change) bool { return c.Action.Writes() })
 	for _, c := range changes {
 		c.NotValidated = "no dry run was sent"
-		if (!r.options.SkipPreflight || r.options.Preview) && c.manifest.MayNotFit() && !c.isDeletion() {
-			d := r.decide(c)
-			d.CheckSize(object.Encode(d.After), c.liveJSON)
-			r.record(c, d)
-		}
+		r.checkSize(c)
 	}
-	changes = filter(changes, func(c *Change) bool {
-		// Only a dry run can find what is to be replaced.
-		return !c.failed() && (!r.options.SkipPreflight || r.options.Force && !r.options.Preview && c.live.exists() && !c.isDeletion())
-	})
+	changes = filter(changes, r.needsDryRun)
 	r.begin(Checking, len(changes))
 	r.each(ctx, changes, func(c *Change) {
-		defer r.tick()
-		if c.unserved && !c.isDeletion() {
-			r.postpone(c, r.definitionOf(c))
-			return
-		}
-		r.judge(c, r.dryRun(ctx, c))
-		if crd := r.definitionOf(c); !c.blocked() && (c.Action == Created || c.Action == Configured) && len(crd) > 0 && c.waitsFor == nil {
-			c.waitsFor = crd // it has passed the old schema; the new one may differ
-		}
+		r.validate(ctx, c)
+		r.tick()
 	})
 	r.noteChanging()
+}
+
+// checkSize does not wait for a dry run, which may be postponed or never sent.
+func (r *run) checkSize(c *Change) {
+	if (!r.options.SkipPreflight || r.options.Preview) && c.manifest.MayNotFit() && !c.isDeletion() {
+		d := r.decide(c)
+		d.CheckSize(object.Encode(d.After), c.liveJSON)
+		r.record(c, d)
+	}
+}
+
+func (r *run) needsDryRun(c *Change) bool {
+	mayBeReplaced := r.options.Force && !r.options.Preview && c.live.exists() && !c.isDeletion() // only a dry run can tell
+	return !c.failed() && (!r.options.SkipPreflight || mayBeReplaced)
+}
+
+func (r *run) validate(ctx context.Context, c *Change) {
+	if c.unserved && !c.isDeletion() {
+		r.postpone(c, []*Change{r.definitions[c.id().GroupKind()].change})
+		return
+	}
+	r.judge(c, r.dryRun(ctx, c))
+	if !c.blocked() && !c.isWaiting() && (c.Action == Created || c.Action == Configured) {
+		c.waitsFor = r.definitionOf(c) // it has passed the old schema; a new one may differ
+	}
 }
 
 // dryRun validates a change, and settles its decision with the answer.
@@ -113,9 +121,6 @@ func (r *run) judge(c *Change, err error) {
 
 // postpone leaves a change to be validated once its prerequisites are written.
 func (r *run) postpone(c *Change, prerequisites []*Change) {
-	if len(prerequisites) == 0 { // its CRD is there already, but not established
-		prerequisites = []*Change{r.definitions[c.id().GroupKind()].change}
-	}
 	c.waitsFor = prerequisites
 	c.NotValidated = "it needs " + text.Few(namesOf(prerequisites), 2) + " first"
 }
@@ -126,22 +131,4 @@ func namesOf(changes []*Change) []string {
 		names[i] = c.Ref.String()
 	}
 	return names
-}
-
-// send makes one write, or its dry run, and passes on the server's warnings.
-func (r *run) send(ctx context.Context, c *Change, w plan.Write, dryRun bool) (kube.Answer, error) {
-	options := kube.WriteOptions{Manager: r.options.FieldManager, Validation: string(r.options.Validation), DryRun: dryRun}
-	if !dryRun && !r.options.KeepObjects {
-		options.Form = kube.MetadataOnly
-	}
-	write := r.kube.Apply
-	switch w.Method {
-	case plan.Post:
-		write = r.kube.Create
-	case plan.MergePatch:
-		write = r.kube.Patch
-	}
-	answer, err := write(ctx, c.target, w.Body(), options)
-	r.reportWarnings(c, answer.Warnings)
-	return answer, err
 }

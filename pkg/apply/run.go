@@ -72,7 +72,7 @@ func (r *run) fatal(ctx context.Context) error {
 }
 
 // stopped reports whether no further write may start.
-func (r *run) stopped(ctx context.Context) bool { return ctx.Err() != nil || r.plan.Err() != nil }
+func (r *run) stopped(ctx context.Context) bool { return r.fatal(ctx) != nil || r.plan.Err() != nil }
 
 func (r *run) report(p Problem) { r.plan.problems = append(r.plan.problems, p) }
 
@@ -85,11 +85,16 @@ func filter(changes []*Change, condition func(*Change) bool) []*Change {
 	return slices.DeleteFunc(slices.Clone(changes), func(c *Change) bool { return !condition(c) })
 }
 
-// each runs a task for each change, concurrently, and starts none after ctx ends.
+// each runs a task for each change, concurrently, and starts none after ctx has ended
+// or the cluster has gone away.
 func (r *run) each(ctx context.Context, changes []*Change, task func(*Change)) {
 	group := r.limiter.Group()
 	for _, c := range changes {
-		group.Go(ctx, c.size(), func() { task(c) })
+		group.Go(ctx, c.size(), func() {
+			if r.fatal(ctx) == nil {
+				task(c)
+			}
+		})
 	}
 	group.Wait()
 }

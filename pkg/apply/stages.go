@@ -3,9 +3,7 @@ package apply
 import (
 	"context"
 	"slices"
-	"time"
 
-	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
 )
@@ -99,26 +97,4 @@ func (r *run) revalidate(ctx context.Context, c *Change, final bool) {
 	} else if !c.Action.Writes() {
 		r.finish(c, Done)
 	}
-}
-
-// patiently repeats a request while its failure may be the after-effect of a
-// prerequisite that was only just written.
-func (r *run) patiently(ctx context.Context, c *Change, request func() error) error {
-	for start, pause := time.Now(), 25*time.Millisecond; ; pause = min(2*pause, time.Second) {
-		err := request()
-		cause := r.prerequisitesOf(c, err)
-		if len(cause.changes) == 0 || !r.areWritten(cause.changes) || time.Since(start) > cause.grace {
-			return err
-		}
-		if err := kube.Sleep(ctx, pause); err != nil {
-			return err
-		}
-	}
-}
-
-// areWritten is allDone for a task that runs beside others.
-func (r *run) areWritten(changes []*Change) bool {
-	r.observer.Lock()
-	defer r.observer.Unlock()
-	return allDone(changes)
 }

@@ -75,73 +75,20 @@ func (r *run) sendWrites(ctx context.Context, c *Change, d *plan.Decision, uncer
 	return nil
 }
 
-// carryOut makes a request for a planned change. If the object has moved since the
-// plan, it plans again, and goes on only if that gives the same change.
-//
-// This also recognises a write whose answer was lost: its repeat conflicts with
-// it, and the new plan has nothing left to write.
-func (r *run) carryOut(ctx context.Context, c *Change, request func(*plan.Decision) error) (err error) {
-	var d *plan.Decision
-	for replans := 0; replans <= maxReplans; replans++ {
-		err = r.patiently(ctx, c, func() (err error) {
-			switch {
-			case d != nil:
-			case replans > 0, c.unserved && c.live.exists(): // the latter was read in another version
-				d, err = r.replan(ctx, c)
-			default:
-				d = r.decide(c)
-			}
-			if err != nil {
-				return err
-			}
-			return request(d)
-		})
-		if d = nil; !kube.HasMoved(err, c.target) {
-			break
-		}
+// send makes one write, or its dry run, and passes on the server's warnings.
+func (r *run) send(ctx context.Context, c *Change, w plan.Write, dryRun bool) (kube.Answer, error) {
+	options := kube.WriteOptions{Manager: r.options.FieldManager, Validation: string(r.options.Validation), DryRun: dryRun}
+	if !dryRun && !r.options.KeepObjects {
+		options.Form = kube.MetadataOnly
 	}
-	return err
-}
-
-// movedError is an object that is no longer what the user was shown.
-type movedError struct{ message, hint string }
-
-func errChangedSincePlan() error {
-	return movedError{"it changed since the plan", "run again to see the difference"}
-}
-
-func (e movedError) Error() string { return e.message }
-
-// replan reads an object again, and returns its decision if that is the planned
-// one or has nothing to write.
-func (r *run) replan(ctx context.Context, c *Change) (*plan.Decision, error) {
-	fresh := *c // c keeps describing the plan unless the new decision is accepted
-	fresh.Problems = nil
-	if err := r.reread(ctx, &fresh); err != nil {
-		return nil, err
+	write := r.kube.Apply
+	switch w.Method {
+	case plan.Post:
+		write = r.kube.Create
+	case plan.MergePatch:
+		write = r.kube.Patch
 	}
-	d := r.decide(&fresh)
-	if d.Blocks() || d.Fingerprint != c.fingerprint {
-		// The server may find that there is nothing to it. If it cannot say, there is.
-		_ = r.settle(ctx, &fresh, d)
-	}
-	appeared := !c.live.exists() && fresh.live.exists()
-	switch {
-	case d.Action == plan.Unchanged, !d.Blocks() && d.Fingerprint == c.fingerprint && d.Action != plan.Missing:
-	case !d.Blocks() && isSameRecord(c.parseLive(), fresh.parseLive()) && object.Equal(d.Before, d.After): // only the marks are left to write
-	case !d.Blocks() && (appeared && (r.options.Upsert || d.Takeover) || c.unserved && c.live.exists()):
-		r.record(c, d)
-	case appeared:
-		return nil, movedError{"someone else created it since the plan", "run again to see what differs; --upsert takes it and overwrites it"}
-	case !fresh.live.exists():
-		return nil, movedError{"it was deleted since the plan", "run again"}
-	default:
-		return nil, errChangedSincePlan()
-	}
-	c.live, c.stored, c.unserved = fresh.live, fresh.stored, false
-	return d, nil
-}
-
-func isSameRecord(a, b *object.Live) bool {
-	return a != nil && b != nil && a.UID == b.UID && a.Marks == b.Marks
+	answer, err := write(ctx, c.target, w.Body(), options)
+	r.reportWarnings(c, answer.Warnings)
+	return answer, err
 }

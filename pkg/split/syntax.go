@@ -5,12 +5,10 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"strconv"
-	"strings"
+	"slices"
 	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
-	kubectlyaml "sigs.k8s.io/yaml"
 )
 
 // nodes parses the document. Lines in the result count from the top of d.text.
@@ -28,6 +26,7 @@ func (d Document) nodes() ([]*yaml.Node, *Problem) {
 	// The parser stops after one document without a word, so ask for the next:
 	// that turns left-over text into an error.
 	var roots []*yaml.Node
+	breaks := d.unicodeBreaks()
 	decoder := yaml.NewDecoder(bytes.NewReader(d.text))
 	for {
 		var doc yaml.Node
@@ -39,7 +38,43 @@ func (d Document) nodes() ([]*yaml.Node, *Problem) {
 			return nil, d.syntaxProblem(err)
 		}
 		roots = append(roots, doc.Content...)
+		breaks.correctAll(&doc)
 		d.restoreBareTags(&doc)
+	}
+}
+
+// unicodeBreaks is the lines, as the parser counts them, that begin after NEL, LS or
+// PS. To the parser those are line breaks, and to an editor they are not.
+type unicodeBreaks []int
+
+func (d Document) unicodeBreaks() (breaks unicodeBreaks) {
+	isPresent := func(char rune) bool { return bytes.ContainsRune(d.text, char) }
+	if special := []rune{0x85, 0x2028, 0x2029}; slices.ContainsFunc(special, isPresent) {
+		line := 1
+		for _, char := range string(d.text) {
+			if slices.Contains(special, char) {
+				breaks = append(breaks, line+1)
+			} else if char != '\n' {
+				continue
+			}
+			line++
+		}
+	}
+	return breaks
+}
+
+func (b unicodeBreaks) correct(line int) int {
+	before, _ := slices.BinarySearch(b, line+1)
+	return line - before
+}
+
+func (b unicodeBreaks) correctAll(n *yaml.Node) {
+	if b == nil {
+		return
+	}
+	n.Line = b.correct(n.Line)
+	for _, child := range n.Content {
+		b.correctAll(child)
 	}
 }
 
@@ -71,104 +106,4 @@ func (d Document) restoreBareTags(root *yaml.Node) {
 		}
 	}
 	visit(root)
-}
-
-func (d Document) syntaxProblem(err error) *Problem {
-	line, cause := parserMessage(err)
-	if anchor, ok := strings.CutPrefix(cause, "unknown anchor '"); ok {
-		return d.unknownAnchor(strings.TrimSuffix(anchor, "' referenced"))
-	}
-	// kyaml's parser reports where the enclosing construct began, which is right
-	// for one left open. For the rest, kubectl's reports the offending line.
-	if !leftOpen(cause) {
-		if _, err := kubectlyaml.YAMLToJSON(d.text); err != nil {
-			if otherLine, otherCause := parserMessage(err); otherCause == cause {
-				line = otherLine
-			}
-		}
-	}
-	if countsFromZero(cause) {
-		line++
-	}
-	line = min(max(line, d.Line-d.textLine+1), bytes.Count(d.text, []byte("\n")))
-	if problem := d.template(line); problem != nil {
-		return problem
-	}
-	return d.problemAt(line, "invalid YAML or JSON: "+cause, d.syntaxHint(line, cause))
-}
-
-func parserMessage(err error) (line int, cause string) {
-	cause = strings.TrimPrefix(err.Error(), "yaml: ")
-	if rest, ok := strings.CutPrefix(cause, "line "); ok {
-		var number string
-		number, cause, _ = strings.Cut(rest, ": ")
-		line, _ = strconv.Atoi(number) // 0 if there is none
-	}
-	return line, cause
-}
-
-func leftOpen(cause string) bool {
-	return cause == "could not find expected ':'" || cause == "found unexpected end of stream"
-}
-
-// countsFromZero picks out the errors of the parser proper, as opposed to those
-// of its tokeniser, which count lines from 1.
-func countsFromZero(cause string) bool {
-	what, _ := strings.CutPrefix(cause, "did not find expected ")
-	switch what {
-	case "key", "node content", "'-' indicator", "<document start>", "',' or ']'", "',' or '}'", "found undefined tag handle":
-		return true
-	}
-	return false
-}
-
-func (d Document) syntaxHint(line int, cause string) string {
-	text := d.textOfLine(line)
-	switch {
-	case strings.HasPrefix(text, "--"):
-		return "a separator is exactly --- on a line of its own"
-	case strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
-		return "indent with spaces, not tabs"
-	case strings.HasPrefix(strings.TrimLeft(text, " "), "\u00A0"):
-		return "this line is indented with no-break spaces; use plain ones"
-	case strings.HasPrefix(text, "<<<<<<<"), strings.HasPrefix(text, "======="):
-		return "this looks like an unresolved merge conflict"
-	case strings.Contains(cause, "mapping values"):
-		return `check the indentation, and quote a value that holds ": "`
-	case strings.Contains(cause, "max depth"):
-		return "flatten the document"
-	case strings.Contains(cause, "end of stream"), strings.Contains(cause, "',' or"):
-		return "a quote or bracket is not closed, or the file is cut short"
-	}
-	return "check the indentation and the quoting on and just before this line"
-}
-
-// template reports "{{" on or just before a line that could not be read.
-func (d Document) template(line int) *Problem {
-	for _, l := range []int{line, line - 1} {
-		if regexp.MustCompile(`^(\s*|[^"'#]*[:-]\s+)\{\{`).MatchString(d.textOfLine(l)) {
-			return d.problemAt(l, "this looks like a template that was not rendered: it holds {{ }}",
-				"render it first, as in `helm template CHART | kapply apply -f -`, or quote the value")
-		}
-	}
-	return nil
-}
-
-func (d Document) unknownAnchor(name string) *Problem {
-	before, _, _ := bytes.Cut(d.text, []byte("*"+name))
-	alias := "the alias *" + name
-	if bytes.Contains(d.text, []byte("Secret")) {
-		alias = "an alias" // it may be a password that starts with a star
-	}
-	return d.problemAt(bytes.Count(before, []byte("\n"))+1, alias+" has no anchor in this document",
-		"anchors do not reach across ---; quote a value that starts with *")
-}
-
-func (d Document) textOfLine(line int) string {
-	for text := range bytes.Lines(d.text) {
-		if line--; line == 0 {
-			return string(text)
-		}
-	}
-	return ""
 }

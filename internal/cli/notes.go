@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kapply/kapply/internal/text"
+	"github.com/kapply/kapply/pkg/apply"
+)
+
+// printNotes says what is worth knowing of a plan and is no problem.
+func (s *session) printNotes() {
+	s.printGrouped("goes server-side", "go server-side", func(c *apply.Change) []string {
+		if c.ModeReason == "" || !c.Action.Writes() {
+			return nil
+		}
+		return []string{c.ModeReason}
+	})
+	s.printGrouped("keeps what its manifest lacks", "keep what their manifests lack", func(c *apply.Change) []string { return c.Kept })
+	if s.verbose > 0 {
+		s.printGrouped("differs in an ignored field", "", func(c *apply.Change) []string { return c.Ignored })
+	}
+}
+
+// printGrouped prints each remark once, on one line with the other remarks that are
+// about the same objects.
+func (s *session) printGrouped(singular, plural string, remarksOf func(*apply.Change) []string) {
+	type group struct{ names, remarks []string }
+	var order []string
+	objects := map[string][]string{}
+	for _, c := range s.changes() {
+		for _, remark := range remarksOf(c) {
+			if s.verbose > 0 {
+				s.console.label("note", fmt.Sprintf("%s %s: %s", c.Ref, singular, remark))
+			} else if objects[remark] = append(objects[remark], c.Ref.String()); len(objects[remark]) == 1 {
+				order = append(order, remark)
+			}
+		}
+	}
+	var groups []*group
+	byNames := map[string]*group{}
+	for _, remark := range order {
+		key := strings.Join(objects[remark], " ")
+		if byNames[key] == nil {
+			byNames[key] = &group{names: objects[remark]}
+			groups = append(groups, byNames[key])
+		}
+		byNames[key].remarks = append(byNames[key].remarks, remark)
+	}
+	for _, g := range groups {
+		verb := plural
+		if len(g.names) == 1 {
+			verb = singular
+		}
+		s.console.label("note", fmt.Sprintf("%s %s: %s", text.Few(g.names, 2), verb, strings.Join(g.remarks, ", ")))
+	}
+}
