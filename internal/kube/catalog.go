@@ -2,6 +2,8 @@ package kube
 
 import (
 	"context"
+	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,23 +20,29 @@ type Catalog struct {
 
 // Catalog returns what the server serves now, not what a cache remembers.
 func (c *Client) Catalog(ctx context.Context) (Catalog, error) {
-	c.Refresh(ctx)
-	var catalog Catalog
 	var lists []*metav1.APIResourceList
+	var failed map[schema.GroupVersion]error
 	err := c.retrier.do(ctx, "", false, func(a *attempt) (err error) {
-		_, lists, err = c.discovery.client.ServerGroupsAndResourcesWithContext(a.ctx)
-		if failed, ok := discovery.GroupDiscoveryFailedErrorGroups(err); ok {
-			for gv := range failed {
-				catalog.Unavailable = append(catalog.Unavailable, gv)
-			}
+		_, lists, err = c.discovery.ServerGroupsAndResourcesWithContext(a.ctx)
+		if failed, _ = discovery.GroupDiscoveryFailedErrorGroups(err); failed != nil {
 			return nil
 		}
 		return err
 	})
+	var catalog Catalog
+	// A passing fault must not hide a whole API from the data-loss guard.
+	for _, gv := range slices.SortedFunc(maps.Keys(failed), func(a, b schema.GroupVersion) int { return strings.Compare(a.String(), b.String()) }) {
+		list, err := c.resourceList(ctx, gv)
+		if _, down := errors.AsType[*UnavailableError](err); down {
+			catalog.Unavailable = append(catalog.Unavailable, gv)
+		} else if err != nil {
+			return catalog, err
+		}
+		lists = append(lists, list)
+	}
 	for _, list := range lists {
 		catalog.Resources = append(catalog.Resources, resourcesIn(list, "delete")...)
 	}
-	slices.SortFunc(catalog.Unavailable, func(a, b schema.GroupVersion) int { return strings.Compare(a.String(), b.String()) })
 	return catalog, err
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 )
 
@@ -25,7 +26,8 @@ import (
 type Client struct {
 	http      *http.Client
 	base      *url.URL
-	discovery *discoveryCache
+	discovery *discovery.DiscoveryClient
+	cache     diskCache
 	retrier   *retrier
 }
 
@@ -34,7 +36,7 @@ func New(config *rest.Config, cacheDir string) (*Client, error) {
 	config = rest.CopyConfig(config)
 	config.UserAgent = cmp.Or(config.UserAgent, "kapply")
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
-	c := &Client{retrier: newRetrier(config.Host, config.Timeout)}
+	c := &Client{cache: newDiskCache(cacheDir, config.Host), retrier: newRetrier(config.Host, config.Timeout)}
 	config.Timeout = 0 // the retrier keeps time; a limit here would cut watches short
 
 	var err error
@@ -49,7 +51,7 @@ func New(config *rest.Config, cacheDir string) (*Client, error) {
 	if c.base, _, err = rest.DefaultServerUrlFor(config); err != nil {
 		return nil, err
 	}
-	c.discovery, err = newDiscoveryCache(config, cacheDir)
+	c.discovery, err = discovery.NewDiscoveryClientForConfigAndClient(config, c.http)
 	return c, err
 }
 
@@ -122,7 +124,7 @@ func (c *Client) stream(ctx context.Context, r request, read func(io.Reader) err
 	err := c.retrier.do(ctx, r.target.Group, isWrite, func(a *attempt) error {
 		err := c.once(a, r, &answer, read)
 		answer.Uncertain = answer.Uncertain || isWrite && mayHaveLanded(err)
-		if a.number > 0 && c.isDown(ctx, r.target, err) {
+		if c.isDown(a, r.target.GroupVersion(), err) {
 			return &UnavailableError{r.target.GroupVersion()}
 		}
 		return err

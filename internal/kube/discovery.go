@@ -1,48 +1,25 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/discovery"
-	"k8s.io/client-go/discovery/cached/disk"
-	"k8s.io/client-go/discovery/cached/memory"
-	"k8s.io/client-go/rest"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kapply/kapply/internal/object"
 )
 
-// discoveryCache shares kubectl's cache on disk, and its lifetime.
-type discoveryCache struct {
-	sync.Mutex
-	client discovery.CachedDiscoveryInterfaceWithContext
-	known  map[schema.GroupVersion][]Resource
-	fresh  bool // nothing that it holds is from before this run
-}
-
-func newDiscoveryCache(config *rest.Config, cacheDir string) (*discoveryCache, error) {
-	cache := &discoveryCache{known: map[schema.GroupVersion][]Resource{}}
-	if cacheDir == "" {
-		client, err := discovery.NewDiscoveryClientForConfig(config)
-		cache.client = memory.NewMemCacheClientWithContext(client)
-		return cache, err
-	}
-	host := strings.TrimPrefix(strings.TrimPrefix(config.Host, "https://"), "http://")
-	folder := regexp.MustCompile(`[^(\w/.)]`).ReplaceAllString(host, "_")
-	client, err := disk.NewCachedDiscoveryClientForConfig(config, filepath.Join(cacheDir, "discovery", folder), "", 6*time.Hour)
-	cache.client = client
-	return cache, err
-}
+// Discovery asks for just the API versions that a run uses. client-go asks for all
+// of them, which before Kubernetes 1.30 is a request for each.
 
 // UnavailableError means that an aggregated API is registered but down.
 type UnavailableError struct{ GroupVersion schema.GroupVersion }
@@ -54,61 +31,95 @@ func (e *UnavailableError) Error() string {
 // ErrUnknownKind means that the server does not serve a kind in a version.
 var ErrUnknownKind = errors.New("unknown kind")
 
-// BeginRun allows one more refresh of discovery.
-func (c *Client) BeginRun() {
-	c.discovery.Lock()
-	defer c.discovery.Unlock()
-	c.discovery.fresh = false
+// Discovery is what one run has learnt of the server's resources. It asks for each
+// version at most once, and is not safe for concurrent use.
+type Discovery struct {
+	client   *Client
+	versions map[schema.GroupVersion]servedVersion
 }
 
-// Refresh forgets what discovery has cached, at most once in a run.
-func (c *Client) Refresh(ctx context.Context) {
-	d := c.discovery
-	d.Lock()
-	defer d.Unlock()
-	if !d.fresh {
-		d.client.InvalidateWithContext(ctx)
-		clear(d.known)
-		d.fresh = true
+type servedVersion struct {
+	resources []Resource
+	err       error
+	fresh     bool // from the server, and not from the cache on disk
+}
+
+// Discover looks up some versions concurrently. Resolve looks up any other.
+func (c *Client) Discover(ctx context.Context, versions []schema.GroupVersion) *Discovery {
+	found := make([]servedVersion, len(versions))
+	var lookups sync.WaitGroup
+	for i, gv := range versions {
+		lookups.Go(func() {
+			if list := c.cache.read(gv); list != nil {
+				found[i].resources = resourcesIn(list, "get")
+			} else {
+				found[i] = c.fetchVersion(ctx, gv)
+			}
+		})
+	}
+	lookups.Wait()
+	d := &Discovery{c, map[schema.GroupVersion]servedVersion{}}
+	for i, gv := range versions {
+		d.versions[gv] = found[i]
+	}
+	return d
+}
+
+func (c *Client) fetchVersion(ctx context.Context, gv schema.GroupVersion) servedVersion {
+	list, err := c.resourceList(ctx, gv)
+	if err == nil {
+		c.cache.write(gv, list)
+	}
+	return servedVersion{resourcesIn(list, "get"), err, true}
+}
+
+// Refresh asks the server for a version that came from the cache.
+func (d *Discovery) Refresh(ctx context.Context, gv schema.GroupVersion) {
+	if !d.versions[gv].fresh {
+		d.versions[gv] = d.client.fetchVersion(ctx, gv)
 	}
 }
 
-// Resolve returns the resource for a kind. It refreshes the cache before it
+// Resolve returns the resource for a kind. It refreshes what was cached before it
 // returns [ErrUnknownKind].
-func (c *Client) Resolve(ctx context.Context, gvk schema.GroupVersionKind) (Resource, error) {
-	for range 2 {
-		resources, err := c.resourcesOf(ctx, gvk.GroupVersion())
-		if err != nil {
-			return Resource{}, err
-		}
-		if at := slices.IndexFunc(resources, func(r Resource) bool { return r.Kind == gvk.Kind }); at >= 0 {
-			return resources[at], nil
-		}
-		c.Refresh(ctx)
+func (d *Discovery) Resolve(ctx context.Context, gvk schema.GroupVersionKind) (Resource, error) {
+	gv := gvk.GroupVersion()
+	find := func() int {
+		return slices.IndexFunc(d.versions[gv].resources, func(r Resource) bool { return r.Kind == gvk.Kind })
 	}
-	return Resource{}, ErrUnknownKind
+	if find() < 0 {
+		d.Refresh(ctx, gv)
+	}
+	if at := find(); at >= 0 {
+		return d.versions[gv].resources[at], nil
+	}
+	return Resource{}, cmp.Or(d.versions[gv].err, ErrUnknownKind)
 }
 
-func (c *Client) resourcesOf(ctx context.Context, gv schema.GroupVersion) ([]Resource, error) {
-	d := c.discovery
-	d.Lock()
-	defer d.Unlock()
-	if resources, ok := d.known[gv]; ok {
-		return resources, nil
+// ServedNow asks the server, past every cache, for the resources of one version.
+func (c *Client) ServedNow(ctx context.Context, gv schema.GroupVersion) ([]Resource, error) {
+	list, err := c.resourceList(ctx, gv)
+	return resourcesIn(list, "get"), err
+}
+
+func versionRequest(gv schema.GroupVersion) request {
+	return request{method: http.MethodGet, target: Target{Resource: Resource{GroupVersionResource: gv.WithResource("")}}}
+}
+
+// resourceList returns nil for a version that is not served.
+func (c *Client) resourceList(ctx context.Context, gv schema.GroupVersion) (*metav1.APIResourceList, error) {
+	answer, err := c.fetch(ctx, versionRequest(gv))
+	if StatusCode(err) == http.StatusNotFound {
+		return nil, nil
 	}
-	var list *metav1.APIResourceList
-	err := c.retrier.do(ctx, "", false, func(a *attempt) (err error) {
-		list, err = d.client.ServerResourcesForGroupVersionWithContext(a.ctx, gv.String())
-		return err
-	})
-	if _, stale := errors.AsType[discovery.StaleGroupVersionError](err); stale {
-		return nil, &UnavailableError{gv}
-	}
-	if err != nil && !errors.Is(err, memory.ErrCacheNotFound) {
+	if err != nil {
 		return nil, err
 	}
-	d.known[gv] = resourcesIn(list, "get")
-	return d.known[gv], nil
+	list, err := object.Unmarshal[metav1.APIResourceList](answer.Body)
+	if err != nil {
+		return nil, fmt.Errorf("the answer for %s is not that of a Kubernetes API server", gv)
+	}
+	return &list, nil
 }
 
 func resourcesIn(list *metav1.APIResourceList, verb string) []Resource {
@@ -126,27 +137,15 @@ func resourcesIn(list *metav1.APIResourceList, verb string) []Resource {
 	return resources
 }
 
-// isDown tells an aggregated API that is down, which retries will not help, from
-// a server that is busy.
-func (c *Client) isDown(ctx context.Context, t Target, err error) bool {
-	if StatusCode(err) != http.StatusServiceUnavailable || !strings.Contains(t.Group, ".") {
-		return false
+// isDown tells an aggregated API that is down, which retries will not help, from a
+// server that is busy or starting: only the former fails while the rest answers.
+func (c *Client) isDown(a *attempt, gv schema.GroupVersion, err error) bool {
+	isOutage := func(err error) bool {
+		return StatusCode(err) == http.StatusServiceUnavailable && statusOf(err).Details.RetryAfterSeconds == 0
 	}
-	c.Refresh(ctx)
-	_, err = c.resourcesOf(ctx, t.GroupVersion())
-	_, down := errors.AsType[*UnavailableError](err)
-	return down
-}
-
-// ServedNow asks the server, past every cache, for the resources of one version.
-func (c *Client) ServedNow(ctx context.Context, gv schema.GroupVersion) ([]Resource, error) {
-	answer, err := c.fetch(ctx, request{method: http.MethodGet, target: Target{Resource: Resource{GroupVersionResource: gv.WithResource("")}}})
-	if StatusCode(err) == http.StatusNotFound {
-		return nil, nil
+	probe := func(gv schema.GroupVersion) error {
+		return c.once(a, versionRequest(gv), &Answer{}, func(io.Reader) error { return nil })
 	}
-	if err != nil {
-		return nil, err
-	}
-	list, err := object.Unmarshal[metav1.APIResourceList](answer.Body)
-	return resourcesIn(&list, "get"), err
+	return a.number >= 2 && isOutage(err) && !scheme.Scheme.IsGroupRegistered(gv.Group) &&
+		probe(schema.GroupVersion{Version: "v1"}) == nil && isOutage(probe(gv))
 }

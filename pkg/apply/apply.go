@@ -29,7 +29,7 @@ type Client struct {
 }
 
 // NewClient makes no request yet. cacheDir is where discovery is cached between
-// processes, in kubectl's layout; "" keeps it in memory.
+// processes, in kubectl's layout; "" asks the server in each run.
 func NewClient(config *rest.Config, cacheDir string) (*Client, error) {
 	client, err := kube.New(config, cacheDir)
 	if err != nil {

@@ -69,7 +69,7 @@ func (r *run) doomedRoot(ctx context.Context, namespace string, owners []object.
 
 // ownersOf returns none for an owner that cannot be read.
 func (r *run) ownersOf(ctx context.Context, namespace string, owner object.Owner) []object.Owner {
-	resource, err := r.kube.Resolve(ctx, schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind))
+	resource, err := r.discovery.Resolve(ctx, schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind))
 	if err != nil || !isPathSegment(owner.Name) {
 		return nil
 	}

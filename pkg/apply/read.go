@@ -16,7 +16,7 @@ func (r *run) readAndDecide(ctx context.Context) {
 	again := r.readRound(ctx, changes, true)
 	for _, c := range again {
 		if c.stale { // discovery's cache promised a resource that the server does not have
-			r.kube.Refresh(ctx)
+			r.discovery.Refresh(ctx, c.gvk().GroupVersion())
 			c.target = kube.Target{}
 			r.resolve(ctx, c)
 		}

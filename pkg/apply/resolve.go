@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kapply/kapply/internal/kube"
 )
@@ -17,6 +18,11 @@ import (
 // resolveKinds finds each object's resource, and with that its namespace and its
 // final identity.
 func (r *run) resolveKinds(ctx context.Context) {
+	versions := sets.New[schema.GroupVersion]()
+	for _, c := range r.plan.Changes {
+		versions.Insert(c.gvk().GroupVersion())
+	}
+	r.discovery = r.kube.Discover(ctx, versions.UnsortedList())
 	r.collectDefinitions()
 	for _, c := range r.plan.Changes {
 		if r.resolve(ctx, c); r.fatal(ctx) != nil {
@@ -27,9 +33,13 @@ func (r *run) resolveKinds(ctx context.Context) {
 	r.collectDefinitions()
 }
 
+func (c *Change) gvk() schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(c.manifest.APIVersion, c.Ref.Kind)
+}
+
 func (r *run) resolve(ctx context.Context, c *Change) {
-	gvk := schema.FromAPIVersionAndKind(c.manifest.APIVersion, c.Ref.Kind)
-	resource, err := r.kube.Resolve(ctx, gvk)
+	gvk := c.gvk()
+	resource, err := r.discovery.Resolve(ctx, gvk)
 	c.readAs, c.unserved = resource, errors.Is(err, kube.ErrUnknownKind)
 	if defined, ok := r.definitions[gvk.GroupKind()].resource(gvk.Version); ok && (err == nil || c.unserved) {
 		resource, err = defined, nil

@@ -20,13 +20,14 @@ import (
 // run is the state of one Plan and its Execute. During a concurrent step, a task
 // writes only to its own Change.
 type run struct {
-	kube     *kube.Client
-	options  Options
-	selector labels.Selector
-	planner  *plan.Planner
-	limiter  *work.Limiter
-	plan     *Plan
-	set      *set // nil without one
+	kube      *kube.Client
+	options   Options
+	selector  labels.Selector
+	planner   *plan.Planner
+	limiter   *work.Limiter
+	discovery *kube.Discovery
+	plan      *Plan
+	set       *set // nil without one
 
 	input       map[object.ID]*Change
 	unselected  map[object.ID]bool // in the input, but outside the selector
@@ -49,7 +50,6 @@ func newRun(client *kube.Client, options Options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	client.BeginRun()
 	r := &run{
 		kube: client, options: options, selector: selector,
 		planner: &plan.Planner{Policy: policy}, limiter: work.NewLimiter(options.Concurrency),
