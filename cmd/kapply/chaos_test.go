@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
@@ -27,6 +28,12 @@ func TestChaos(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	var kills atomic.Int64
+	t.Cleanup(func() {
+		if t.Logf("%d kills in %d seeds", kills.Load(), seeds); kills.Load() == 0 {
+			t.Error("nothing was killed")
+		}
+	})
 	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			u, random := tenantFor(t), rand.New(rand.NewPCG(uint64(seed), 0))
@@ -38,21 +45,19 @@ func TestChaos(t *testing.T) {
 
 			// The run that follows a killed one may have other input, and must find what that left.
 			var want app
-			kills := 0
 			for round := range 2 {
 				if round == 0 || random.IntN(2) == 0 {
 					want = randomApp(random)
 				}
 				p, killed := u.disturb(want.manifests(), args, randomFaults(random.Uint64()))
 				if killed {
-					kills++
+					kills.Add(1)
 				} else if !p.ProcessState.Success() {
 					t.Errorf("passing faults failed a run:\n%s", &p.stderr)
 				}
 			}
 			u.kapply(0, want.manifests(), args...)
 			u.kapply(0, want.manifests(), append([]string{"diff"}, args[1:]...)...)
-			t.Logf("killed %d times", kills)
 
 			if diff := gocmp.Diff(want, u.storedApp()); diff != "" {
 				t.Errorf("-want +stored:\n%.3000s", diff)

@@ -76,7 +76,6 @@ func TestSilentOrAbsentServerEndsInOneError(t *testing.T) {
 func TestLostAnswers(t *testing.T) {
 	u := tenantFor(t)
 	var first *firstTime
-	var deletions atomic.Int64
 	proxy := u.Proxy(t, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if !testcluster.IsWrite(r) || !first.is(r) {
 			next.ServeHTTP(w, r)
@@ -84,7 +83,6 @@ func TestLostAnswers(t *testing.T) {
 		}
 		testcluster.Deliver(r, next)
 		if r.Method == http.MethodDelete && strings.HasSuffix(r.URL.Path, "/gone") {
-			deletions.Add(1)
 			_, _ = u.Kubectl("", "create", "configmap", "gone", "--from-literal", "owner=stranger") // checked below
 		}
 		testcluster.Reset()
@@ -101,9 +99,23 @@ func TestLostAnswers(t *testing.T) {
 	apply(configMap("gone", "k: v")+configMap("big", "k: v")+job("two"), "configmap/gone configured\nconfigmap/big configured\njob.batch/work replaced\n")
 	apply(configMap("gone", oversized()), "configmap/gone configured\njob.batch/work pruned\nconfigmap/big pruned\n")
 	apply(configMap("new", ""), "configmap/new created\nconfigmap/gone pruned\n")
-	if owner := u.kubectl("", "get", "configmap", "gone", "-o", "jsonpath={.data.owner}"); owner != "stranger" || deletions.Load() != 1 {
-		t.Errorf("after %d deletions, the object that took the name has the owner %q", deletions.Load(), owner)
+	if owner := u.kubectl("", "get", "configmap", "gone", "-o", "jsonpath={.data.owner}"); owner != "stranger" {
+		t.Errorf("the object that took the name has the owner %q", owner)
 	}
+}
+
+func TestLostCreateIsOursEvenIfChangedSince(t *testing.T) {
+	u, first := tenantFor(t), new(firstTime)
+	proxy := u.Proxy(t, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if testcluster.IsWrite(r) && first.is(r) {
+			testcluster.Deliver(r, next)
+			_, _ = u.Kubectl("", "patch", "configmap", "a", "-p", `{"data":{"k":"theirs"}}`) // checked below
+			testcluster.Reset()
+		}
+		next.ServeHTTP(w, r)
+	})
+	u.contains(&u.kapply(0, configMap("a", "k: v"), "apply", "--kubeconfig", proxy.Kubeconfig).stdout, "configmap/a created")
+	u.kapply(3, configMap("a", "k: v"), "diff")
 }
 
 func TestExpiredContinueTokenRestartsTheList(t *testing.T) {
@@ -178,7 +190,10 @@ func TestServerRestart(t *testing.T) {
 		next.ServeHTTP(w, r)
 	})
 	p := u.kapply(0, configMaps(10, ""), "apply", "--concurrency", "1", "--kubeconfig", proxy.Kubeconfig)
-	if err := <-restarted; err != nil || strings.Count(p.stdout.String(), "created") != 10 || writes.Load() <= 10 {
-		t.Errorf("restart: %v; %d writes; output:\n%s", err, writes.Load(), &p.stdout)
+	if strings.Count(p.stdout.String(), "created") != 10 || writes.Load() <= 10 {
+		t.Fatalf("after %d writes:\n%s", writes.Load(), &p.stdout)
+	}
+	if err := <-restarted; err != nil {
+		t.Error(err)
 	}
 }

@@ -29,7 +29,12 @@ func holdWrites(u tenant) (p *process, release func()) {
 	})
 	p = u.start(u.command(configMaps(20, ""), "apply", "-f", "-", "--concurrency", "3", "--kubeconfig", proxy.Kubeconfig))
 	for range 3 {
-		<-held
+		select {
+		case <-held:
+		case <-time.After(time.Minute):
+			close(released)
+			u.t.Fatal("the writes never came")
+		}
 	}
 	return p, func() { close(released) }
 }
@@ -77,8 +82,10 @@ func TestClosedStdoutDoesNotCutAnApplyShort(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = writer.Close() }()
-	p := u.command(configMaps(20, ""), "apply", "-f", "-", "--concurrency", "1")
-	p.Stdout, p.Stderr = writer, writer
-	u.require(u.start(p), 0)
+	for code, command := range []string{1: "diff", 0: "apply"} {
+		p := u.command(configMaps(20+code, ""), command, "-f", "-", "--concurrency", "1")
+		p.Stdout, p.Stderr = writer, writer
+		u.require(u.start(p), code)
+	}
 	u.kapply(0, configMaps(20, ""), "diff")
 }

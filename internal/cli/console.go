@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/fatih/color"
 	"golang.org/x/term"
@@ -46,13 +47,17 @@ func (c *console) colored(w io.Writer) bool {
 	return os.Getenv("NO_COLOR") == "" && terminalWidth(w) > 0
 }
 
-// write sends text that is safe already. A closed pipe must not stop an apply, so
-// only callers whose whole purpose is the output look at the error.
+// write sends text that is safe already. A reader that has seen enough, as in
+// `kapply diff | head`, is no error. Nor may any other stop an apply, so only callers
+// whose whole purpose is the output look at it.
 func (c *console) write(w io.Writer, write func(io.Writer) error) error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.eraseStatus()
-	return write(w)
+	if err := write(w); !errors.Is(err, syscall.EPIPE) {
+		return err
+	}
+	return nil
 }
 
 func (c *console) print(w io.Writer, line string) {

@@ -3,8 +3,10 @@ package kube
 import (
 	"context"
 	"io"
+	"maps"
 	"net/http"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -104,17 +106,25 @@ func (f *follower) list(ctx context.Context) (err error) {
 }
 
 func (f *follower) poll(ctx context.Context, skip map[string]bool) error {
-	for name, a := range f.pending {
+	var mutex sync.Mutex
+	requests, ctx := errgroup.WithContext(ctx)
+	requests.SetLimit(16) // after a mass deletion there are thousands
+	for name, a := range maps.Clone(f.pending) {
 		if skip[name] {
 			continue
 		}
-		data, err := f.Get(ctx, a.Target, f.query.Form)
-		if err != nil && !IsNotServed(err) {
-			return err
-		}
-		f.offer(name, data)
+		requests.Go(func() error {
+			data, err := f.Get(ctx, a.Target, f.query.Form)
+			if err != nil && !IsNotServed(err) {
+				return err
+			}
+			mutex.Lock()
+			defer mutex.Unlock()
+			f.offer(name, data)
+			return nil
+		})
 	}
-	return nil
+	return requests.Wait()
 }
 
 // watch reads one watch to its end. That comes before the retrier would take a

@@ -89,10 +89,10 @@ func (r *retrier) do(ctx context.Context, group string, outlivesCtx bool, try fu
 			delay = max(delay, wait.Jitter(time.Duration(seconds)*time.Second, 0.25))
 		}
 		left := r.patienceNow() - time.Since(start) - delay
-		if left < 0 {
+		if left < 0 && number > 0 { // one request that goes astray is no outage
 			return r.giveUp(group, err, time.Since(start))
 		}
-		silence = min(r.silence, left+lastAttempt)
+		silence = min(r.silence, max(left, 0)+lastAttempt)
 		if err := Sleep(ctx, delay); err != nil {
 			return err
 		}

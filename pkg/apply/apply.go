@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"k8s.io/client-go/rest"
 
@@ -77,6 +78,7 @@ func (c *Client) Execute(ctx context.Context, p *Plan) error {
 	if err := p.Err(); err != nil {
 		return err
 	}
+	r.started = time.Now()
 	defer r.announceTheRest()
 	for _, c := range r.where(func(c *Change) bool { return !c.Action.Writes() }) {
 		r.finish(c, Done)

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/object"
@@ -38,7 +39,7 @@ const (
 	NotAttempted Outcome = "not-attempted"
 	Done         Outcome = "done"
 	Failed       Outcome = "failed"
-	Uncertain    Outcome = "uncertain" // it was sent, and the cluster could not be asked what came of it
+	Uncertain    Outcome = "uncertain" // it was sent, and the cluster could not tell what came of it
 )
 
 // Change is the plan for one object.
@@ -74,10 +75,11 @@ type Change struct {
 	stored      []byte   // with Options.KeepObjects
 	fingerprint [sha256.Size]byte
 
-	owners   []object.Owner // of the live object
-	findings []Problem      // those of Problems that came from the last decision
-	waitsFor []*Change      // it is validated once these are written
-	late     bool           // it waits for a webhook to come up
+	owners    []object.Owner // of the live object
+	findings  []Problem      // those of Problems that came from the last decision
+	waitsFor  []*Change      // it is validated once these are written
+	writtenAt time.Time      // when its stage ended
+	late      bool           // it waits for a webhook to come up
 }
 
 func (c *Change) id() object.ID { return c.manifest.ID }

@@ -37,7 +37,9 @@ func (r *run) deleteInStages(ctx context.Context) {
 	r.begin(Deleting, len(deletions))
 	for i, stage := range stages {
 		if deletionStage(stage[0]) == plan.Foundations && !r.options.AllowDataLoss {
-			r.guardDeletions(ctx, stage) // again: minutes may have passed since the plan
+			// Again, and with a new catalog: minutes may have passed since the plan.
+			r.served = nil
+			r.guardDeletions(ctx, stage)
 		}
 		if r.stopped(ctx) {
 			return
@@ -108,7 +110,7 @@ func (r *run) sendDeletion(ctx context.Context, c *Change, stillAllowed func(*ob
 }
 
 // awaitDeletion fails those of changes that are still there after the timeout.
-func (r *run) awaitDeletion(ctx context.Context, changes []*Change) {
+func (r *run) awaitDeletion(ctx context.Context, changes []*Change) (allGone bool) {
 	awaited := make([]kube.Awaited, len(changes))
 	remaining := make([]*object.Live, len(changes))
 	for i, c := range changes {
@@ -138,6 +140,7 @@ func (r *run) awaitDeletion(ctx context.Context, changes []*Change) {
 				"check that the controller behind each finalizer is running, then run again")
 		}
 	}
+	return err == nil
 }
 
 func heldBy(live *object.Live) string {

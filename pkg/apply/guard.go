@@ -70,7 +70,7 @@ func (r *run) doomedUIDs() map[string]bool {
 	for _, c := range r.where((*Change).isDeletion) {
 		doomed[c.parseLive().UID] = true
 	}
-	if r.options.Operation == DeleteSet && r.set.live != nil && r.set.live.Content["data"] == nil {
+	if r.options.Operation == DeleteSet && r.set.live != nil && !r.set.hasData() {
 		doomed[r.set.live.UID] = true
 	}
 	return doomed
@@ -95,7 +95,6 @@ func (r *run) guardCRDDeletion(ctx context.Context, c *Change, doomed map[string
 }
 
 func (r *run) guardNamespaceDeletion(ctx context.Context, c *Change, doomed map[string]bool) {
-	r.served = nil // at the second look, CRDs may have come and gone
 	catalog, err := r.catalog(ctx)
 	for _, gv := range catalog.Unavailable {
 		c.report(Problem{Severity: Warning, Code: codeUnavailable, Message: fmt.Sprintf("what it holds of %s could not be checked: that API is not available", gv)})

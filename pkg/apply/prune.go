@@ -34,6 +34,9 @@ func (r *run) planPrune(ctx context.Context) {
 			leaving = append(leaving, c)
 		}
 	}
+	if r.set.spared != nil { // then the parent stays, and so must its Namespace
+		leaving = slices.DeleteFunc(leaving, func(c *Change) bool { return r.spareParentsNamespace(c.id()) })
+	}
 	slices.SortFunc(leaving, func(a, b *Change) int {
 		return cmp.Or(int(deletionStage(b)-deletionStage(a)), strings.Compare(a.Ref.String(), b.Ref.String()), strings.Compare(a.Ref.Namespace, b.Ref.Namespace))
 	})
@@ -75,19 +78,15 @@ func (r *run) departure(m kube.Metadata) *Change {
 	if r.input[id] != nil || owner != plan.Ours && err == nil { // a controller has copied the label
 		return nil
 	}
-	spare := func(reason string) *Change {
-		if r.set.spared = append(r.set.spared, id); reason != "" {
-			r.report(Problem{Severity: Warning, Code: codeSpared, Object: Ref(id), Message: "it is not deleted: " + reason})
-		}
-		return nil
-	}
 	switch {
 	case r.unselected[id], !r.selector.Matches(labelSet(object.Get[object.Map](m.Live.Content, "metadata", "labels"))):
-		return spare("")
+		r.set.spared = append(r.set.spared, id)
+		return nil
 	case isProtected(m.Live):
-		return spare("it is annotated " + object.AnnotationPrune + `: "false"`)
-	case id == object.NamespaceID(r.set.Namespace) && r.options.Prune:
-		return spare("it holds the set's parent")
+		r.spare(id, "it is annotated "+object.AnnotationPrune+`: "false"`)
+		return nil
+	case r.options.Prune && r.spareParentsNamespace(id):
+		return nil
 	}
 	return &Change{
 		Ref: Ref(id), Action: Undecided, Outcome: NotAttempted, target: m.Target, readAs: m.Resource,
@@ -97,4 +96,18 @@ func (r *run) departure(m kube.Metadata) *Change {
 
 func isProtected(live *object.Live) bool {
 	return strings.EqualFold(live.Annotation(object.AnnotationPrune), "false")
+}
+
+func (r *run) spare(id object.ID, reason string) {
+	r.set.spared = append(r.set.spared, id)
+	r.report(Problem{Severity: Warning, Code: codeSpared, Object: Ref(id), Message: "it is not deleted: " + reason})
+}
+
+// spareParentsNamespace reports whether id is that Namespace.
+func (r *run) spareParentsNamespace(id object.ID) bool {
+	if id != object.NamespaceID(r.set.Namespace) {
+		return false
+	}
+	r.spare(id, "it holds the set's parent")
+	return true
 }

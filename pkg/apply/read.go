@@ -17,9 +17,12 @@ func (r *run) readAndDecide(ctx context.Context) {
 	for _, c := range again {
 		if c.stale { // discovery's cache promised a resource that the server does not have
 			r.discovery.Refresh(ctx, c.gvk().GroupVersion())
-			c.target = kube.Target{}
+			c.target, c.Ref.Namespace = kube.Target{}, object.Get[string](c.asWritten(), "metadata", "namespace")
 			r.resolve(ctx, c)
 		}
+	}
+	if len(again) > 0 {
+		r.dropDuplicates() // a kind's scope, and with it an identity, may have changed
 	}
 	r.readRound(ctx, filter(again, func(c *Change) bool { return c.target.Name != "" }), false)
 	r.reconsiderDefaultAccounts()

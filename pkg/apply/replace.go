@@ -71,6 +71,9 @@ func (r *run) replace(ctx context.Context, c *Change) Outcome {
 	if err := cmp.Or(r.letAdmissionCatchUp(ctx), r.validateReplacement(ctx, c, d)); err != nil {
 		return r.outcomeOf(ctx, c, err, false, nil)
 	}
+	if c.failed() { // a warning that counts as an error
+		return Failed
+	}
 	uncertain, err := r.sendDeletion(ctx, c, func(fresh *object.Live) error {
 		if d = r.planner.Replacement(c.manifest, fresh); d.Fingerprint != c.fingerprint {
 			return errChangedSincePlan()
@@ -84,13 +87,10 @@ func (r *run) replace(ctx context.Context, c *Change) Outcome {
 
 	// From here on an interrupt would leave nothing in the object's place.
 	ctx = context.WithoutCancel(ctx)
-	if r.awaitDeletion(ctx, []*Change{c}); !c.failed() {
+	if r.awaitDeletion(ctx, []*Change{c}) {
 		uncertain = false
 		err = r.sendWrites(ctx, c, d, &uncertain)
-		outcome = r.outcomeOf(ctx, c, err, uncertain, func(ctx context.Context) (bool, error) {
-			d, err := r.replan(ctx, c)
-			return err == nil && d.Writes == nil, err
-		})
+		outcome = r.outcomeOf(ctx, c, err, uncertain, func(ctx context.Context) (bool, error) { return r.hasLanded(ctx, c) })
 		if outcome == Done {
 			return Done
 		}

@@ -83,16 +83,28 @@ func isSameRecord(a, b *object.Live) bool {
 // patiently repeats a request while its failure may be the after-effect of a
 // prerequisite that was only just written.
 func (r *run) patiently(ctx context.Context, c *Change, request func() error) error {
-	for start, pause := time.Now(), 25*time.Millisecond; ; pause = min(2*pause, time.Second) {
+	for pause := 25 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		err := request()
 		cause := r.prerequisitesOf(c, err)
-		if len(cause.changes) == 0 || !r.areWritten(cause.changes) || time.Since(start) > cause.grace {
+		if len(cause.changes) == 0 || !r.areWritten(cause.changes) || time.Since(r.lastWritten(cause.changes)) > cause.grace {
 			return err
 		}
 		if err := kube.Sleep(ctx, pause); err != nil {
 			return err
 		}
 	}
+}
+
+// lastWritten is when the grace of prerequisites began. It is the same for all that
+// wait for them, or 500 objects behind a dead webhook would each wait in turn.
+func (r *run) lastWritten(changes []*Change) time.Time {
+	last := r.started
+	for _, c := range changes {
+		if c.writtenAt.After(last) {
+			last = c.writtenAt
+		}
+	}
+	return last
 }
 
 // areWritten is allDone for a task that runs beside others.

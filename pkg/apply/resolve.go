@@ -106,6 +106,7 @@ func (r *run) place(c *Change, resource kube.Resource) {
 // dropDuplicates keeps the last of the manifests for one object, which is the one
 // that would win if they were applied in turn.
 func (r *run) dropDuplicates() {
+	clear(r.input)
 	for _, c := range r.plan.Changes {
 		if earlier := r.input[c.id()]; earlier != nil {
 			c.Problems = append(c.Problems, filterProblems(earlier.Problems, codeDuplicate)...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -39,6 +40,7 @@ type run struct {
 
 	matched    sync.Map // the ignore rules that matched something
 	fatalErr   atomic.Pointer[error]
+	started    time.Time // of Execute
 	executed   atomic.Bool
 	observer   observer
 	compressor compressor

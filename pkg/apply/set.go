@@ -29,6 +29,10 @@ func newSet(parent applyset.Parent) *set {
 	return &set{Parent: parent, target: kube.Target{Resource: resource, Namespace: parent.Namespace, Name: parent.Name}}
 }
 
+func (s *set) hasData() bool {
+	return s.live.Content["data"] != nil || s.live.Content["binaryData"] != nil
+}
+
 func (s *set) doing(verb string) string {
 	return verb + " the set's parent, " + s.String() + " in " + s.Namespace
 }
@@ -57,12 +61,24 @@ func (r *run) checkParent(ctx context.Context) {
 		}
 		r.report(p)
 	}
-	if r.options.SkipPreflight || r.options.deletes() || r.parentsNewNamespace() != nil {
-		return
-	}
-	if err := r.writeParent(ctx, r.withInput, true); err != nil && (!r.options.Preview || kube.MissingRight(err) == "") {
+	if err := r.dryRunParent(ctx); err != nil && (!r.options.Preview || kube.MissingRight(err) == "") {
 		r.reportError(s.doing("writing"), err)
 	}
+}
+
+func (r *run) dryRunParent(ctx context.Context) error {
+	switch {
+	case r.options.SkipPreflight, r.options.Operation == Delete, r.parentsNewNamespace() != nil:
+		return nil
+	case r.options.Operation == DeleteSet:
+		return r.removeParent(ctx, true)
+	}
+	return r.writeParent(ctx, func(scope applyset.Scope) applyset.Scope {
+		if r.options.Prune { // the record that it will end with
+			scope = applyset.ScopeOf()
+		}
+		return r.withInput(scope)
+	}, true)
 }
 
 func (r *run) readParent(ctx context.Context) error {
@@ -112,7 +128,7 @@ func (r *run) shrinkParent(ctx context.Context) {
 	var err error
 	switch whole := r.options.Operation == DeleteSet; {
 	case whole && s.spared == nil:
-		err = r.removeParent(ctx)
+		err = r.removeParent(ctx, false)
 	case whole && s.live != nil, r.options.Prune:
 		empty := s.searched.Minus(r.withInput(applyset.ScopeOf(s.spared...)))
 		err = r.writeParent(ctx, func(scope applyset.Scope) applyset.Scope { return scope.Minus(empty) }, false)
@@ -151,15 +167,15 @@ func (r *run) writeParent(ctx context.Context, update func(applyset.Scope) apply
 
 // removeParent deletes the parent of an empty set. One that has data was somebody's
 // before --upsert made it a parent, and only loses the set's marks.
-func (r *run) removeParent(ctx context.Context) (err error) {
+func (r *run) removeParent(ctx context.Context, dryRun bool) (err error) {
 	s := r.set
 	switch {
 	case s.live == nil:
-	case s.live.Content["data"] != nil || s.live.Content["binaryData"] != nil:
-		options := kube.WriteOptions{Manager: r.options.FieldManager, Validation: string(ValidationStrict)}
+	case s.hasData():
+		options := kube.WriteOptions{Manager: r.options.FieldManager, Validation: string(ValidationStrict), DryRun: dryRun}
 		_, err = r.kube.Patch(ctx, s.target, object.Encode(applyset.Release(s.live)), options)
 	default:
-		_, err = r.kube.Delete(ctx, s.target, s.live.UID, s.live.ResourceVersion, false)
+		_, err = r.kube.Delete(ctx, s.target, s.live.UID, s.live.ResourceVersion, dryRun)
 	}
 	if apierrors.IsNotFound(err) {
 		return nil

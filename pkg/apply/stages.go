@@ -3,6 +3,7 @@ package apply
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
@@ -68,6 +69,13 @@ func byStage(changes []*Change, stageOf func(*Change) plan.Stage) [][]*Change {
 }
 
 func (r *run) writeStage(ctx context.Context, stage []*Change) {
+	stamp := func() {
+		for _, c := range stage {
+			c.writtenAt = time.Now()
+		}
+	}
+	stamp() // for a prerequisite of another object in this stage
+	defer stamp()
 	r.each(ctx, stage, func(c *Change) {
 		r.finish(c, r.write(ctx, c))
 		r.tick()

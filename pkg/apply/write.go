@@ -21,10 +21,21 @@ func (r *run) write(ctx context.Context, c *Change) Outcome {
 		}
 		return r.sendWrites(ctx, c, d, &uncertain)
 	})
-	return r.outcomeOf(ctx, c, err, uncertain, func(ctx context.Context) (bool, error) {
-		d, err := r.replan(ctx, c)
+	return r.outcomeOf(ctx, c, err, uncertain, func(ctx context.Context) (bool, error) { return r.hasLanded(ctx, c) })
+}
+
+// hasLanded reports whether the cluster shows a write whose answer was lost. A new
+// object is known by its marks, even if a controller has changed it since.
+func (r *run) hasLanded(ctx context.Context, c *Change) (bool, error) {
+	d, err := r.replan(ctx, c)
+	marksTell := c.id().Type() != object.Secret || c.Mode == ClientSide // such a Secret has no digest
+	if _, moved := errors.AsType[movedError](err); !moved || c.Action != Created || !marksTell {
 		return err == nil && d.Writes == nil, err
-	})
+	}
+	data, err := r.kube.Get(ctx, c.target, kube.MetadataOnly)
+	live, _ := c.parse(data)
+	sent, _ := object.ParseLive(r.decide(c).Writes[0].Body())
+	return live != nil && live.Marks == sent.Marks, err
 }
 
 // outcomeOf reports how a write ended. If an answer was lost, it asks the cluster
