@@ -84,7 +84,8 @@ type Change struct {
 
 func (c *Change) id() object.ID { return c.manifest.ID }
 
-func (c *Change) size() int { return max(len(c.manifest.JSON), c.live.size/2) }
+// size is what the change weighs while it is in flight.
+func (c *Change) size() int { return max(len(c.manifest.JSON), c.live.size) }
 
 func (c *Change) blocked() bool { return errOf(c.Problems) != nil }
 
