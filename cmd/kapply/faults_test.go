@@ -65,7 +65,7 @@ func TestSilentOrAbsentServerEndsInOneError(t *testing.T) {
 		<-r.Context().Done()
 	})
 	for _, want := range []string{"the server does not answer", "connection refused"} {
-		p := u.kapply(1, configMaps(60, ""), "apply", "--kubeconfig", proxy.Kubeconfig, "--request-timeout", "1s")
+		p := u.kapply(1, configMaps(60), "apply", "--kubeconfig", proxy.Kubeconfig, "--request-timeout", "1s")
 		if u.contains(&p.stderr, want); strings.Count(p.stderr.String(), "error:") != 1 {
 			t.Errorf("want one error:\n%s", &p.stderr)
 		}
@@ -120,7 +120,7 @@ func TestLostCreateIsOursEvenIfChangedSince(t *testing.T) {
 
 func TestExpiredContinueTokenRestartsTheList(t *testing.T) {
 	u := tenantFor(t)
-	u.kapply(0, configMaps(9, ""), "apply")
+	u.kapply(0, configMaps(9), "apply")
 	var expired, gets atomic.Int64
 	proxy := u.Proxy(t, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		query := r.URL.Query()
@@ -135,7 +135,7 @@ func TestExpiredContinueTokenRestartsTheList(t *testing.T) {
 		r.URL.RawQuery = query.Encode()
 		next.ServeHTTP(w, r)
 	})
-	p := u.kapply(0, configMaps(9, ""), "apply", "--kubeconfig", proxy.Kubeconfig)
+	p := u.kapply(0, configMaps(9), "apply", "--kubeconfig", proxy.Kubeconfig)
 	if got := strings.Count(p.stdout.String(), "unchanged"); got != 9 || expired.Load() < 3 || gets.Load() > 0 {
 		t.Errorf("%d unchanged, after %d continued pages and %d GETs", got, expired.Load(), gets.Load())
 	}
@@ -189,7 +189,7 @@ func TestServerRestart(t *testing.T) {
 		}
 		next.ServeHTTP(w, r)
 	})
-	p := u.kapply(0, configMaps(10, ""), "apply", "--concurrency", "1", "--kubeconfig", proxy.Kubeconfig)
+	p := u.kapply(0, configMaps(10), "apply", "--concurrency", "1", "--kubeconfig", proxy.Kubeconfig)
 	if strings.Count(p.stdout.String(), "created") != 10 || writes.Load() <= 10 {
 		t.Fatalf("after %d writes:\n%s", writes.Load(), &p.stdout)
 	}

@@ -27,7 +27,7 @@ func holdWrites(u tenant) (p *process, release func()) {
 		}
 		next.ServeHTTP(w, r)
 	})
-	p = u.start(u.command(configMaps(20, ""), "apply", "-f", "-", "--concurrency", "3", "--kubeconfig", proxy.Kubeconfig))
+	p = u.start(u.command(configMaps(20), "apply", "-f", "-", "--concurrency", "3", "--kubeconfig", proxy.Kubeconfig))
 	for range 3 {
 		select {
 		case <-held:
@@ -83,9 +83,9 @@ func TestClosedStdoutDoesNotCutAnApplyShort(t *testing.T) {
 	}
 	defer func() { _ = writer.Close() }()
 	for code, command := range []string{1: "diff", 0: "apply"} {
-		p := u.command(configMaps(20+code, ""), command, "-f", "-", "--concurrency", "1")
+		p := u.command(configMaps(20+code), command, "-f", "-", "--concurrency", "1")
 		p.Stdout, p.Stderr = writer, writer
 		u.require(u.start(p), code)
 	}
-	u.kapply(0, configMaps(20, ""), "diff")
+	u.kapply(0, configMaps(20), "diff")
 }

@@ -93,9 +93,9 @@ func configMap(name, data string) string {
 	return fmt.Sprintf("---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {%s}}\n", name, data)
 }
 
-func configMaps(count int, data string) (manifests string) {
+func configMaps(count int) (manifests string) {
 	for i := range count {
-		manifests += configMap(fmt.Sprintf("cm-%02d", i), data)
+		manifests += configMap(fmt.Sprintf("cm-%02d", i), "")
 	}
 	return manifests
 }

@@ -60,7 +60,7 @@ func (c *comparison) properties(path string, before, after Schema) {
 		switch {
 		case old != nil && next != nil:
 			c.node(at, old, next)
-		case old == nil && before.keepsUnknown() && !after.isImplicit(path, name) && !(next.takes("any") && next.keepsUnknown()):
+		case old == nil && before.keepsUnknown() && !after.isImplicit(path, name) && (!next.takes("any") || !next.keepsUnknown()):
 			c.add(Retyped, at, "any → "+next.typeName())
 		case old == nil:
 			c.add(Added, at, next.describe())

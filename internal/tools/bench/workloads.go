@@ -44,9 +44,9 @@ func once(round int, steps ...func() error) error {
 	return nil
 }
 
-func (t *tool) applying(manifests string, args ...string) func() error {
+func (t *tool) applying(manifests string) func() error {
 	return func() error {
-		_, err := t.run(0, manifests, append([]string{"apply"}, args...)...)
+		_, err := t.run(0, manifests, "apply")
 		return err
 	}
 }
