@@ -9,7 +9,7 @@ builds:
     # The toolchain records the version and the commit that `kapply version` prints.
     flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
-    mod_timestamp: "{{ .CommitTimestamp }}"
+    mod_timestamp: "{{ .Env.COMMIT_TIME }}"
 
 archives:
   - formats: [tar.gz]
@@ -21,7 +21,7 @@ checksum:
   name_template: checksums.txt
 
 snapshot:
-  version_template: '{{ if eq .Summary .Tag }}{{ .Version }}{{ else }}{{ .Version }}-dev.{{ .ShortCommit }}{{ end }}'
+  version_template: '{{ trimprefix .Env.VERSION "v" }}'
 
 changelog:
   disable: true

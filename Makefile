@@ -36,9 +36,11 @@ fuzz:
 	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./internal/fieldpath
 	go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 1s ./pkg/diff
 
-# Archives and checksums in dist/. On a tagged commit they carry the tag's version.
+# Archives and checksums in dist/, named by the tag or else the commit. git is asked
+# here because GoReleaser knows neither in a checkout that has no remote.
 dist: bin/goreleaser
-	bin/goreleaser release --snapshot --clean --timeout 2h
+	VERSION=$$(git describe --tags --always --dirty) COMMIT_TIME=$$(git log -1 --format=%ct) \
+		bin/goreleaser release --snapshot --clean --timeout 2h
 
 clean:
 	rm -rf bin dist
