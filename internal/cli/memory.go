@@ -12,7 +12,7 @@ import (
 // By default Go lets garbage grow as large as the live heap. Most of kapply's is
 // manifests, as bytes that cost the collector nothing to keep, so that would double
 // the memory for no gain. After each cycle this allows instead a fixed amount of
-// garbage, or as much as there is to scan. A small run collects less often too.
+// garbage, or half of what there is to scan. A small run collects less often too.
 func TuneCollector() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -101,9 +100,6 @@ func (s *session) writeReport(command *cobra.Command, file string, outcome error
 // escapeControls keeps line breaks. Its escapes are valid in a JSON string, where
 // the encoder leaves DEL, C1 and the bidirectional controls raw.
 func escapeControls(s string) string {
-	if utf8.ValidString(s) && !strings.ContainsFunc(s, func(char rune) bool { return char != '\n' && text.IsControl(char) }) {
-		return s
-	}
 	lines := strings.Split(s, "\n")
 	for i := range lines {
 		lines[i] = text.Line(lines[i])

@@ -92,10 +92,8 @@ func (c *comparison) keyword(path, keyword string, old, next any) {
 		c.add(Tightened, path, "no longer nullable")
 	case keyword == "enum" && old == nil:
 		c.add(Tightened, path, "now only "+strings.Join(come, ", "))
-	case keyword == "enum" && next != nil && gone != nil:
-		c.add(Tightened, path, "no longer takes "+strings.Join(gone, ", "))
-		c.addIfAny(Other, path, "also takes ", come)
-	case keyword == "enum" && next != nil && come != nil:
+	case keyword == "enum" && next != nil && (gone != nil || come != nil):
+		c.addIfAny(Tightened, path, "no longer takes ", gone)
 		c.addIfAny(Other, path, "also takes ", come)
 	case keyword == "required" && (gone != nil || come != nil):
 		c.addIfAny(Tightened, path, "now requires ", come)

@@ -48,8 +48,9 @@ func (c *Client) Apply(ctx context.Context, t Target, body []byte, o WriteOption
 	return c.fetch(ctx, r)
 }
 
-// Delete deletes an object, if it still has this uid and resourceVersion, if one is given. Its
-// dependants follow in the background; with no policy a Job's Pods would stay.
+// Delete deletes an object that still has this uid, and this resourceVersion unless
+// that is "". Its dependants follow in the background; with no policy a Job's Pods
+// would stay.
 func (c *Client) Delete(ctx context.Context, t Target, uid, resourceVersion string, dryRun bool) (Answer, error) {
 	options := metav1.DeleteOptions{
 		Preconditions:     &metav1.Preconditions{UID: new(types.UID(uid))},

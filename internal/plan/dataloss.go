@@ -30,19 +30,11 @@ func Survivors(residents []Resident, doomed, listed map[string]bool) []object.ID
 	alive := slices.DeleteFunc(slices.Clone(residents), func(r Resident) bool {
 		return r.Live.Terminating || doomed[r.Live.UID] && r.ID.Type() != claim || isFixture(r.ID)
 	})
-	present, wasService := map[string]bool{}, map[string]bool{}
-	for _, r := range residents {
-		present[r.Live.UID] = true
-		wasService[r.ID.Name] = wasService[r.ID.Name] || r.ID.Type() == object.Service
-	}
+	present, wasService := uidsAndServices(residents)
 	// Each round takes away the dependants of what the last one took.
 	for before := -1; len(alive) != before; {
 		before = len(alive)
-		uids, services := map[string]bool{}, map[string]bool{}
-		for _, r := range alive {
-			uids[r.Live.UID] = true
-			services[r.ID.Name] = services[r.ID.Name] || r.ID.Type() == object.Service
-		}
+		uids, services := uidsAndServices(alive)
 		ownerStays := func(o object.Owner) bool {
 			return uids[o.UID] || !doomed[o.UID] && !present[o.UID] && !listed[schema.FromAPIVersionAndKind(o.APIVersion, o.Kind).GroupKind().String()]
 		}
@@ -63,6 +55,18 @@ func Survivors(residents []Resident, doomed, listed map[string]bool) []object.ID
 		}
 	}
 	return append(claims, others...)
+}
+
+// uidsAndServices returns the uids of residents, and the names of the Services among them.
+func uidsAndServices(residents []Resident) (uids, services map[string]bool) {
+	uids, services = map[string]bool{}, map[string]bool{}
+	for _, r := range residents {
+		uids[r.Live.UID] = true
+		if r.ID.Type() == object.Service {
+			services[r.ID.Name] = true
+		}
+	}
+	return uids, services
 }
 
 // isFixture recognises what controllers put into every Namespace.

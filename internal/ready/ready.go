@@ -28,7 +28,7 @@ const (
 type Verdict struct {
 	State       State
 	Reason      string
-	PodSelector string // for a workload
+	PodSelector string // for a workload that is not ready
 }
 
 // Judge reads an object's JSON, which is nil if the object does not exist.
@@ -37,14 +37,16 @@ func Judge(data []byte) Verdict {
 	if err != nil {
 		return Verdict{State: Failed, Reason: "it has been deleted"}
 	}
-	u := &unstructured.Unstructured{Object: content}
-	v := judge(u)
+	v := judge(&unstructured.Unstructured{Object: content})
+	if v.State == Ready {
+		return v
+	}
 	if selector, err := object.Unmarshal[metav1.LabelSelector](object.Encode(object.Get[any](content, "spec", "selector"))); err == nil {
 		if parsed, err := metav1.LabelSelectorAsSelector(&selector); err == nil {
 			v.PodSelector = parsed.String()
 		}
 	}
-	if wanted, ok := object.Get[any](content, "spec", "replicas").(int64); ok && v.State != Ready {
+	if wanted, ok := object.Get[any](content, "spec", "replicas").(int64); ok {
 		count := func(field string) int64 { return object.Get[int64](content, "status", field) }
 		v.Reason += fmt.Sprintf("; of %d replicas, %d are updated and %d ready", wanted, count("updatedReplicas"), count("readyReplicas"))
 	}

@@ -54,8 +54,8 @@ func (r *run) checkParent(ctx context.Context) {
 	if s.live == nil && r.options.Operation == DeleteSet {
 		r.report(Problem{Severity: Warning, Code: codeUnmatched, Message: "there is no such set: " + s.String() + " in " + s.Namespace + " does not exist"})
 	}
-	if s.live != nil && s.Foreign(s.live) != "" && !r.options.Upsert {
-		p := Problem{Severity: Refusal, Code: string(plan.Foreign), Message: s.doing("using") + ": " + s.Foreign(s.live), Hint: "give the set another name"}
+	if reason := r.parentRefusal(); reason != "" {
+		p := Problem{Severity: Refusal, Code: string(plan.Foreign), Message: s.doing("using") + ": " + reason, Hint: "give the set another name"}
 		if !r.options.deletes() {
 			p.Hint, p.Flags = p.Hint+", or take this parent over with --upsert", []string{"--upsert"}
 		}
@@ -64,6 +64,14 @@ func (r *run) checkParent(ctx context.Context) {
 	if err := r.dryRunParent(ctx); err != nil && (!r.options.Preview || kube.MissingRight(err) == "") {
 		r.reportError(s.doing("writing"), err)
 	}
+}
+
+// parentRefusal says why the run may not use the parent as last seen, or returns "".
+func (r *run) parentRefusal() string {
+	if r.set.live == nil || r.options.Upsert {
+		return ""
+	}
+	return r.set.Foreign(r.set.live)
 }
 
 func (r *run) dryRunParent(ctx context.Context) error {
@@ -159,8 +167,8 @@ func (r *run) writeParent(ctx context.Context, update func(applyset.Scope) apply
 		if err := r.readParent(ctx); err != nil {
 			return err
 		}
-		if s.live != nil && s.Foreign(s.live) != "" && !r.options.Upsert {
-			return errors.New(s.Foreign(s.live))
+		if reason := r.parentRefusal(); reason != "" {
+			return errors.New(reason)
 		}
 	}
 }

@@ -24,20 +24,25 @@ func Markdown(w io.Writer, objects iter.Seq[Object], options Options) error {
 		return err
 	}
 	// The room goes first to what must not be missed, and then to what is short.
-	parts := r.sections()
-	rank := func(p part) int { return slices.Index([]bool{p.urgent, p.sensitive, true}, true) }
-	slices.SortStableFunc(parts, func(a, b part) int { return cmp.Or(rank(a)-rank(b), len(a.rows())-len(b.rows())) })
+	type rendered struct {
+		rank int
+		rows []string
+	}
+	var parts []rendered
+	for _, p := range r.sections() {
+		parts = append(parts, rendered{slices.Index([]bool{p.urgent, p.sensitive, true}, true), p.rows()})
+	}
+	slices.SortStableFunc(parts, func(a, b rendered) int { return cmp.Or(a.rank-b.rank, len(a.rows)-len(b.rows)) })
 
 	out := "### " + r.counts() + "\n"
 	var cut []string
 	for _, p := range parts {
-		rows := append([]string{"# " + text.Line(p.name)}, p.rows()...)
-		block, fitted := codeBlock(rows, markdownLimit-len(out))
+		block, fitted := codeBlock(p.rows, markdownLimit-len(out))
 		if fitted > 1 {
 			out += "\n" + block
 		}
-		if fitted < len(rows) {
-			cut = append(cut, fmt.Sprintf("%s: %s", text.Cut(rows[0], 100), text.Count(len(rows)-max(fitted, 1), "more line")))
+		if fitted < len(p.rows) {
+			cut = append(cut, fmt.Sprintf("%s: %s", text.Cut(p.rows[0], 100), text.Count(len(p.rows)-max(fitted, 1), "more line")))
 		}
 	}
 	if cut != nil {
@@ -48,7 +53,8 @@ func Markdown(w io.Writer, objects iter.Seq[Object], options Options) error {
 	return err
 }
 
-func (p part) rows() (rows []string) {
+func (p part) rows() []string {
+	rows := []string{"# " + text.Line(p.name)}
 	for _, l := range slices.Concat(p.blocks...) {
 		rows = append(rows, l.rows(false)...)
 	}
