@@ -23,16 +23,16 @@ linters:
             - pkg: github.com/kapply/kapply
               desc: a leaf imports nothing from the project
         above-leaves:
-          files: ["**/pkg/diff/*.go", "**/internal/{applyset,kube,plan,ready}/*.go", "!$test"]
+          files: ["**/pkg/diff/*.go", "**/internal/{applyset,kube,merge,ready}/*.go", "!$test"]
           deny:
             - pkg: github.com/kapply/kapply/pkg
               desc: this package imports only leaves
             - pkg: github.com/kapply/kapply/internal/kube
               desc: this package imports only leaves
-            - pkg: github.com/kapply/kapply/internal/plan
+            - pkg: github.com/kapply/kapply/internal/merge
               desc: this package imports only leaves
         pure:
-          files: ["**/pkg/diff/*.go", "**/internal/plan/*.go"]
+          files: ["**/pkg/diff/*.go", "**/internal/merge/*.go"]
           deny:
             - pkg: net/http
               desc: the planner and the diff make no request
@@ -43,10 +43,10 @@ linters:
           deny:
             - pkg: github.com/kapply/kapply/internal/kube
               desc: the command reaches the cluster through pkg/apply
-            - pkg: github.com/kapply/kapply/internal/plan
+            - pkg: github.com/kapply/kapply/internal/merge
               desc: the command reaches the planner through pkg/apply
         library:
-          files: ["**/pkg/**", "**/internal/{kube,plan}/*.go"]
+          files: ["**/pkg/**", "**/internal/{kube,merge}/*.go"]
           deny:
             - pkg: github.com/kapply/kapply/internal/cli
               desc: the library does not know the command

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/kapply/kapply/internal/kube"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/pkg/split"
 )
 

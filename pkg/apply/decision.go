@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/kapply/kapply/internal/fieldpath"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/pkg/split"
 )
 

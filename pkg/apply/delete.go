@@ -9,8 +9,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kapply/kapply/internal/kube"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/text"
 )
 

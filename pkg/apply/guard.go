@@ -6,8 +6,8 @@ import (
 	"path"
 
 	"github.com/kapply/kapply/internal/kube"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/text"
 )
 

@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kapply/kapply/internal/kube"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/text"
 )
 

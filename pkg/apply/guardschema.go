@@ -8,8 +8,8 @@ import (
 
 	"github.com/kapply/kapply/internal/crdschema"
 	"github.com/kapply/kapply/internal/kube"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/text"
 )
 

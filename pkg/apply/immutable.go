@@ -7,7 +7,7 @@ import (
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/kube"
-	"github.com/kapply/kapply/internal/plan"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/text"
 )
 

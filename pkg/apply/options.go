@@ -10,8 +10,8 @@ import (
 
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/fieldpath"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 )
 
 // Operation is what a run does with the objects that it is given.

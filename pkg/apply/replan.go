@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/kapply/kapply/internal/kube"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 )
 
 // carryOut makes a request for a planned change. If the object has moved since the

@@ -13,8 +13,8 @@ import (
 
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/kube"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/work"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/kube"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 )
 
 // set is the run's ApplySet. Its parent records where members may be. The record

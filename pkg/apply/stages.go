@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 )
 
 // writeInStages writes the input, a stage at a time, and stops at the first stage

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/kapply/kapply/internal/fieldpath"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/text"
 )
 

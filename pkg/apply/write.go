@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/kapply/kapply/internal/kube"
+	plan "github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/plan"
 )
 
 // write carries out one change of the input.

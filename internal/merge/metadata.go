@@ -1,4 +1,4 @@
-package plan
+package merge
 
 import (
 	smd "sigs.k8s.io/structured-merge-diff/v6/fieldpath"

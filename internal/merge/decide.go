@@ -1,9 +1,9 @@
-// Package plan decides what to do with one object, given its manifest and its
+// Package merge decides what to do with one object, given its manifest and its
 // live state. It makes no request, and the same input gives the same decision.
 //
 // Both modes share one three-way merge, which is why their refusals and results
 // agree. The mode only picks how the merged object is sent.
-package plan
+package merge
 
 import (
 	"crypto/sha256"
