@@ -61,8 +61,9 @@ func (d Document) Size() int { return len(d.text) }
 // Documents returns the documents of r in order; file names r in positions.
 // It holds one document at a time and skips those that are only comments.
 //
-// The stream may be YAML, JSON or a mixture, in UTF-8 or UTF-16, with any line
-// ending. An error ends the sequence; it is a [Problem] unless reading r failed.
+// The stream may be YAML, JSON or a mixture, with any line ending. It is UTF-8,
+// unless a byte order mark says UTF-16. An error ends the sequence; it is a
+// [Problem] unless reading r failed.
 func Documents(file string, r io.Reader) iter.Seq2[Document, error] {
 	return func(yield func(Document, error) bool) {
 		s := newScanner(file, r)

@@ -48,7 +48,8 @@ func samples(t testing.TB) map[string][]byte {
 		}
 		files[filepath.Base(path)] = data
 	}
-	if delete(files, "expected.json"); len(files) < 60 {
+	delete(files, "expected.json")
+	if len(files) < 60 {
 		t.Fatalf("found only %d samples", len(files))
 	}
 	return files
@@ -128,7 +129,7 @@ func TestProblems(t *testing.T) {
 		{strings.Repeat("[", 1_000_000), "exceeded max depth"},
 		{bomb, "aliases expand the document by more than 16 MiB"},
 		{merges, "aliases expand the document by more than 16 MiB"},
-		{"\xff\xfea\x00\n\x00\x00\xd8b\x00", "f:2: the text is not valid UTF-8"},
+		{"\uFEFF" + head + "a: caf\xe9\n", "f:3: the text is not valid UTF-8"},
 		{head + "a: 1\nb: 2\na: 3\n", `f:5: the key "a" is also on line 3; the last one wins`},
 		{head + "a: !Passw0rd\n", "f:3: a word that starts with ! is read as a tag"},
 		{head + "a: &secret\n", "f:3: a word that starts with & is read as an anchor"},
@@ -168,14 +169,26 @@ func TestReadSizeDoesNotMatter(t *testing.T) {
 	}
 }
 
-func TestSavedByOtherTools(t *testing.T) {
-	inUTF16 := func(order binary.AppendByteOrder, text string) string {
-		var out []byte
-		for _, unit := range utf16.Encode([]rune(text)) {
-			out = order.AppendUint16(out, unit)
-		}
-		return string(out)
+func inUTF16(order binary.AppendByteOrder, text string) string {
+	var out []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		out = order.AppendUint16(out, unit)
 	}
+	return string(out)
+}
+
+func TestUTF16WithoutAMarkIsRefused(t *testing.T) {
+	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
+		for _, text := range []string{head, "# note\n---\n" + head, `{"apiVersion":"v1","kind":"K"}`} {
+			content := read(inUTF16(order, text))
+			if content.Objects != nil || len(content.Errors) != 1 || !strings.HasSuffix(content.Errors[0].Hint, "save it as UTF-8") {
+				t.Errorf("%q in %s: got %+v", text, order, content)
+			}
+		}
+	}
+}
+
+func TestSavedByOtherTools(t *testing.T) {
 	for name, data := range samples(t) {
 		clean := string(data)
 		if strings.ContainsAny(clean, "\r\uFEFF\uFFFD") {
@@ -185,7 +198,7 @@ func TestSavedByOtherTools(t *testing.T) {
 		for variant, text := range map[string]string{
 			"CRLF": crlf, "CR": strings.ReplaceAll(clean, "\n", "\r"), "BOM": "\uFEFF" + crlf,
 			"UTF-16LE": inUTF16(binary.LittleEndian, "\uFEFF"+crlf), "UTF-16BE": inUTF16(binary.BigEndian, "\uFEFF"+clean),
-			"UTF-16LE with no mark": inUTF16(binary.LittleEndian, clean), "no final newline": strings.TrimSuffix(clean, "\n"),
+			"no final newline": strings.TrimSuffix(clean, "\n"),
 		} {
 			if diff := sameContent(read(clean), readAll(iotest.OneByteReader(strings.NewReader(text)))); diff != "" {
 				t.Errorf("%s as %s: %s", name, variant, diff)
@@ -211,13 +224,17 @@ func (e *endless) Read(p []byte) (int, error) {
 func TestStreams(t *testing.T) {
 	for _, text := range []string{head + "---\n", `{"apiVersion":"v1","kind":"K"}`} {
 		in, count := &endless{text: text}, 0
-		for range Documents("f", in) {
-			if count++; count == 10 {
+		for doc, err := range Documents("f", in) {
+			if err != nil || len(doc.Parse().Objects) != 1 {
+				t.Fatalf("document %d of %q is not one object: %v", count+1, text, err)
+			}
+			count++
+			if count == 10 {
 				break
 			}
 		}
-		if in.read > 64<<10 {
-			t.Errorf("ten documents of %q took %d bytes", text, in.read)
+		if count != 10 || in.read > 64<<10 {
+			t.Errorf("%d documents of %q took %d bytes", count, text, in.read)
 		}
 	}
 	in := &endless{text: "x"}
