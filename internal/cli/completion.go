@@ -3,14 +3,14 @@ package cli
 import (
 	"context"
 	"maps"
-	"net/http"
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 )
 
@@ -55,30 +55,25 @@ func (a *app) valuesOf(flag *pflag.Flag) func(context.Context) []string {
 	return nil
 }
 
-// namespaces makes one quick try, without the retries of a run: a user is waiting
-// at the prompt, and no completion is no harm.
+// namespaces gives up within seconds, unlike the requests of a run: a user is
+// waiting at the prompt, and no completion is no harm.
 func (a *app) namespaces(ctx context.Context) (names []string) {
 	config, err := a.restConfig()
 	if err != nil {
 		return nil
 	}
-	config.Timeout = 3 * time.Second
-	client, clientErr := rest.HTTPClientFor(config)
-	server, _, err := rest.DefaultServerUrlFor(config)
-	if clientErr != nil || err != nil {
-		return nil
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, server.JoinPath("api/v1/namespaces").String()+"?limit=5000", nil)
+	config.WarningHandler = rest.NoWarnings{}
+	client, err := metadata.NewForConfig(config)
 	if err != nil {
 		return nil
 	}
-	response, err := client.Do(request)
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	resource := schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}
+	list, err := client.Resource(resource).List(ctx, metav1.ListOptions{Limit: 5000})
 	if err != nil {
 		return nil
 	}
-	defer func() { _ = response.Body.Close() }()
-	var list metav1.PartialObjectMetadataList
-	_ = json.UnmarshalRead(response.Body, &list)
 	for _, namespace := range list.Items {
 		names = append(names, namespace.Name)
 	}
