@@ -32,8 +32,8 @@ func runAttempt(ctx context.Context, number int, silence time.Duration, outlives
 	return err
 }
 
-// watch counts only the time spent waiting for body as silence.
-func (a *attempt) watch(body io.Reader) io.Reader {
+// timeReads counts only the time spent waiting for body as silence.
+func (a *attempt) timeReads(body io.Reader) io.Reader {
 	return readerFunc(func(p []byte) (int, error) {
 		a.timer.Reset(a.silence)
 		defer a.timer.Stop()

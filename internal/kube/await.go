@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/kapply/kapply/internal/object"
@@ -48,9 +49,10 @@ func (c *Client) Await(ctx context.Context, awaited []Awaited, form Form) error 
 
 type follower struct {
 	*Client
-	query   Query
-	pending map[string]Awaited
-	version string // where a watch resumes; "" when the list must be read first
+	query    Query
+	pending  map[string]Awaited
+	version  string // where a watch resumes; "" when the list must be read first
+	mustPoll bool   // the server has refused a list or a watch
 }
 
 func (f *follower) follow(ctx context.Context) error {
@@ -59,31 +61,34 @@ func (f *follower) follow(ctx context.Context) error {
 			f.query.Labels, f.query.Fields = "", fields.OneTermEqualSelector("metadata.name", name).String()
 		}
 	}
-	for mayWatch := true; len(f.pending) > 0; {
-		var err error
-		pause := 100 * time.Millisecond // against a server that closes every watch
-		switch {
-		case !mayWatch:
-			err, pause = f.poll(ctx, nil), time.Second
-		case f.version == "":
-			err, pause = f.list(ctx), 0
-		default:
-			err = f.watch(ctx)
-		}
-		switch code := StatusCode(err); {
-		case mayWatch && (code == http.StatusForbidden || code == http.StatusMethodNotAllowed || code == http.StatusNotFound):
-			mayWatch = false
-		case code == http.StatusGone:
-			f.version = ""
-		case err != nil:
-			return err
-		case len(f.pending) > 0:
-			if err := Sleep(ctx, pause); err != nil {
-				return err
-			}
-		}
+	var pause time.Duration
+	nextPause := wait.DelayFunc(func() time.Duration { return pause })
+	return nextPause.Until(ctx, true, true, func(ctx context.Context) (done bool, err error) {
+		pause, err = f.advance(ctx)
+		return len(f.pending) == 0, err
+	})
+}
+
+// advance lists, watches or polls once, and says how long to pause after that.
+func (f *follower) advance(ctx context.Context) (pause time.Duration, err error) {
+	switch {
+	case f.mustPoll:
+		pause, err = time.Second, f.poll(ctx, nil)
+	case f.version == "":
+		err = f.list(ctx)
+	default:
+		pause, err = 100*time.Millisecond, f.watch(ctx) // against a server that closes every watch
 	}
-	return nil
+	code := StatusCode(err)
+	switch {
+	case !f.mustPoll && (code == http.StatusForbidden || code == http.StatusMethodNotAllowed || code == http.StatusNotFound):
+		f.mustPoll = true
+		return 0, nil
+	case code == http.StatusGone:
+		f.version = ""
+		return 0, nil
+	}
+	return pause, err
 }
 
 func (f *follower) offer(name string, data []byte) {

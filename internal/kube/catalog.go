@@ -30,7 +30,7 @@ func (c *Client) Catalog(ctx context.Context) (Catalog, error) {
 		return err
 	})
 	var catalog Catalog
-	// A passing fault must not hide a whole API from the data-loss guard.
+	// A transient fault must not hide a whole API from the data-loss guard.
 	for _, gv := range slices.SortedFunc(maps.Keys(failed), func(a, b schema.GroupVersion) int { return strings.Compare(a.String(), b.String()) }) {
 		list, err := c.resourceList(ctx, gv)
 		if _, down := errors.AsType[*UnavailableError](err); down {

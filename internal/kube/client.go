@@ -122,9 +122,9 @@ func (c *Client) stream(ctx context.Context, r request, read func(io.Reader) err
 	var answer Answer
 	isWrite := r.method != http.MethodGet && !r.query.Has("dryRun")
 	err := c.retrier.do(ctx, r.target.Group, isWrite, func(a *attempt) error {
-		err := c.once(a, r, &answer, read)
+		err := c.send(a, r, &answer, read)
 		answer.Uncertain = answer.Uncertain || isWrite && mayHaveLanded(err)
-		if c.isDown(a, r.target.GroupVersion(), err) {
+		if c.isAggregatedAPIDown(a, r.target.GroupVersion(), err) {
 			return &UnavailableError{r.target.GroupVersion()}
 		}
 		return err
@@ -132,7 +132,7 @@ func (c *Client) stream(ctx context.Context, r request, read func(io.Reader) err
 	return answer, err
 }
 
-func (c *Client) once(a *attempt, r request, answer *Answer, read func(io.Reader) error) error {
+func (c *Client) send(a *attempt, r request, answer *Answer, read func(io.Reader) error) error {
 	address := *c.base
 	address.Path, address.RawQuery = path.Join("/", address.Path, r.target.path()), r.query.Encode()
 	req, err := http.NewRequestWithContext(a.ctx, r.method, address.String(), bytes.NewReader(r.body))
@@ -157,5 +157,5 @@ func (c *Client) once(a *attempt, r request, answer *Answer, read func(io.Reader
 	if response.StatusCode >= http.StatusMultipleChoices {
 		return errorOf(response)
 	}
-	return read(a.watch(response.Body))
+	return read(a.timeReads(response.Body))
 }

@@ -137,14 +137,14 @@ func resourcesIn(list *metav1.APIResourceList, verb string) []Resource {
 	return resources
 }
 
-// isDown tells an aggregated API that is down, which retries will not help, from a
+// isAggregatedAPIDown tells an aggregated API that is down, which retries will not help, from a
 // server that is busy or starting: only the former fails while the rest answers.
-func (c *Client) isDown(a *attempt, gv schema.GroupVersion, err error) bool {
+func (c *Client) isAggregatedAPIDown(a *attempt, gv schema.GroupVersion, err error) bool {
 	isOutage := func(err error) bool {
 		return StatusCode(err) == http.StatusServiceUnavailable && statusOf(err).Details.RetryAfterSeconds == 0
 	}
 	probe := func(gv schema.GroupVersion) error {
-		return c.once(a, versionRequest(gv), &Answer{}, func(io.Reader) error { return nil })
+		return c.send(a, versionRequest(gv), &Answer{}, func(io.Reader) error { return nil })
 	}
 	return a.number >= 2 && isOutage(err) && !scheme.Scheme.IsGroupRegistered(gv.Group) &&
 		probe(schema.GroupVersion{Version: "v1"}) == nil && isOutage(probe(gv))

@@ -18,29 +18,30 @@ const (
 	// The server gives up on a write after 34 seconds, so longer silence is a hang.
 	defaultSilence = 40 * time.Second
 	// With a last attempt on top, this ends a request within a minute.
-	defaultPatience = 40 * time.Second
+	defaultWindow = 40 * time.Second
 	// A server that has never answered is more likely a wrong address than a restart.
-	firstContactPatience = 15 * time.Second
-	lastAttempt          = 10 * time.Second
+	firstContactWindow = 15 * time.Second
+	lastAttempt        = 10 * time.Second
 )
 
-// retrier repeats requests that fail for a passing reason. Once one request has
-// run out of patience the others fail at once, or a run of 500 would take hours.
+// retrier repeats requests that fail for a transient reason. Once one request has
+// used up its window the others fail at once, or a run of 500 would take hours.
 type retrier struct {
-	host              string
-	silence, patience time.Duration
-	answered          atomic.Bool
-	gaveUp            sync.Map // API group, or wholeServer, to error
+	host     string
+	silence  time.Duration // how long one attempt waits for the server
+	window   time.Duration // how long one request is tried again
+	answered atomic.Bool
+	gaveUp   sync.Map // API group, or wholeServer, to error
 }
 
 const wholeServer = "/"
 
 func newRetrier(host string, requestTimeout time.Duration) *retrier {
-	r := &retrier{host: host, silence: cmp.Or(requestTimeout, defaultSilence), patience: defaultPatience}
+	r := &retrier{host: host, silence: cmp.Or(requestTimeout, defaultSilence), window: defaultWindow}
 	if address, err := url.Parse(host); err == nil && address.Host != "" {
 		r.host = address.Redacted()
 	}
-	r.patience = min(r.patience, 3*r.silence)
+	r.window = min(r.window, 3*r.silence)
 	return r
 }
 
@@ -64,51 +65,64 @@ func (e *UnreachableError) Error() string {
 
 func (e *UnreachableError) Unwrap() error { return e.Err }
 
+// do calls try until it succeeds, fails for good, or the retry window is over.
 func (r *retrier) do(ctx context.Context, group string, outlivesCtx bool, try func(*attempt) error) error {
 	start := time.Now()
 	backoff := wait.Backoff{Duration: 50 * time.Millisecond, Factor: 2, Jitter: 1, Steps: 6}
-	for number, silence := 0, r.silence; ; number++ {
-		if err := cmp.Or(ctx.Err(), r.givenUp(wholeServer), r.givenUp(group)); err != nil {
-			return err
+	number, silence := 0, r.silence
+	var delay time.Duration
+	nextDelay := wait.DelayFunc(func() time.Duration { return delay })
+	return nextDelay.Until(ctx, true, true, func(ctx context.Context) (done bool, err error) {
+		if err := cmp.Or(ctx.Err(), r.recentFailure(wholeServer), r.recentFailure(group)); err != nil {
+			return true, err
 		}
-		err := runAttempt(ctx, number, silence, outlivesCtx, try)
+		err = runAttempt(ctx, number, silence, outlivesCtx, try)
 		if err == nil || isStatus(err) {
 			r.answered.Store(true)
 		}
-		switch _, isTransport := errors.AsType[*url.Error](err); {
-		case err != nil && !outlivesCtx && ctx.Err() != nil:
-			return ctx.Err()
-		case number == 0 && apierrors.IsUnauthorized(err): // client-go has now dropped an expired token
-		case !isPassing(err) && isTransport:
-			return &UnreachableError{Host: r.host, Err: err}
-		case !isPassing(err):
-			return err
+		if err != nil && !outlivesCtx && ctx.Err() != nil {
+			return true, ctx.Err()
 		}
-		delay := backoff.Step()
-		if seconds, ok := apierrors.SuggestsClientDelay(err); ok {
-			delay = max(delay, wait.Jitter(time.Duration(seconds)*time.Second, 0.25))
+		// After a 401 client-go has dropped its token, which may only have expired.
+		mayRenewToken := number == 0 && apierrors.IsUnauthorized(err)
+		if !mayRenewToken && !isTransient(err) {
+			return true, r.finalError(err)
 		}
-		left := r.patienceNow() - time.Since(start) - delay
+		delay = max(backoff.Step(), delayAskedFor(err))
+		left := r.currentWindow() - time.Since(start) - delay
 		if left < 0 && number > 0 { // one request that goes astray is no outage
-			return r.giveUp(group, err, time.Since(start))
+			return true, r.giveUp(group, err, time.Since(start))
 		}
+		number++
 		silence = min(r.silence, max(left, 0)+lastAttempt)
-		if err := Sleep(ctx, delay); err != nil {
-			return err
-		}
-	}
+		return false, nil
+	})
 }
 
-func (r *retrier) patienceNow() time.Duration {
+// finalError names the server in an error of the connection, such as a bad certificate.
+func (r *retrier) finalError(err error) error {
+	if _, isTransport := errors.AsType[*url.Error](err); isTransport {
+		return &UnreachableError{Host: r.host, Err: err}
+	}
+	return err
+}
+
+// delayAskedFor returns the server's Retry-After, with jitter, or 0.
+func delayAskedFor(err error) time.Duration {
+	seconds, _ := apierrors.SuggestsClientDelay(err)
+	return wait.Jitter(time.Duration(seconds)*time.Second, 0.25)
+}
+
+func (r *retrier) currentWindow() time.Duration {
 	if r.answered.Load() {
-		return r.patience
+		return r.window
 	}
-	return min(r.patience, firstContactPatience)
+	return min(r.window, firstContactWindow)
 }
 
-func (r *retrier) givenUp(key string) error {
+func (r *retrier) recentFailure(key string) error {
 	stored, _ := r.gaveUp.Load(key)
-	if last, ok := stored.(failure); ok && time.Since(last.at) < r.patience {
+	if last, ok := stored.(failure); ok && time.Since(last.at) < r.window {
 		return last.err
 	}
 	return nil

@@ -11,8 +11,8 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 )
 
-// isPassing reports whether the same request may well succeed a moment later.
-func isPassing(err error) bool {
+// isTransient reports whether the same request may well succeed a moment later.
+func isTransient(err error) bool {
 	if err == nil {
 		return false
 	}
@@ -41,7 +41,7 @@ func mayHaveLanded(err error) bool {
 	if err == nil || utilnet.IsConnectionRefused(err) || apierrors.IsTooManyRequests(err) {
 		return false
 	}
-	return !isStatus(err) || isPassing(err)
+	return !isStatus(err) || isTransient(err)
 }
 
 func containsAny(s string, parts ...string) bool {
