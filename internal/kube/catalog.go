@@ -20,11 +20,13 @@ type Catalog struct {
 
 // Catalog returns what the server serves now, not what a cache remembers.
 func (c *Client) Catalog(ctx context.Context) (Catalog, error) {
+	var groups []*metav1.APIGroup
 	var lists []*metav1.APIResourceList
 	var failed map[schema.GroupVersion]error
 	err := c.retrier.do(ctx, "", false, func(a *attempt) (err error) {
-		_, lists, err = c.discovery.ServerGroupsAndResourcesWithContext(a.ctx)
-		if failed, _ = discovery.GroupDiscoveryFailedErrorGroups(err); failed != nil {
+		groups, lists, err = c.discovery.ServerGroupsAndResourcesWithContext(a.ctx)
+		failed, _ = discovery.GroupDiscoveryFailedErrorGroups(err)
+		if failed != nil {
 			return nil
 		}
 		return err
@@ -43,7 +45,20 @@ func (c *Client) Catalog(ctx context.Context) (Catalog, error) {
 	for _, list := range lists {
 		catalog.Resources = append(catalog.Resources, resourcesIn(list, "delete")...)
 	}
+	sortByPreference(catalog.Resources, groups)
 	return catalog, err
+}
+
+// sortByPreference puts resources into the order in which the server names its
+// groups and versions. client-go returns them in that of a map.
+func sortByPreference(resources []Resource, groups []*metav1.APIGroup) {
+	rank := map[schema.GroupVersion]int{}
+	for _, group := range groups {
+		for _, version := range group.Versions {
+			rank[schema.GroupVersion{Group: group.Name, Version: version.Version}] = len(rank)
+		}
+	}
+	slices.SortStableFunc(resources, func(a, b Resource) int { return rank[a.GroupVersion()] - rank[b.GroupVersion()] })
 }
 
 // Find returns the preferred version of a kind.
