@@ -33,3 +33,27 @@ immutable: yes
 	// app.yaml:2 {"apiVersion":"v1","immutable":true,"kind":"ConfigMap","metadata":{"name":"a"}}
 	// app.yaml:7 {"apiVersion":"v1","kind":"Secret","metadata":{"name":"b"}}
 }
+
+func ExampleObject_PositionOf() {
+	manifest := `apiVersion: v1
+kind: Service
+metadata: {name: web}
+spec:
+  ports:
+  - name: http
+    port: 80
+`
+	for doc, err := range split.Documents("web.yaml", strings.NewReader(manifest)) {
+		if err != nil {
+			fmt.Println(err)
+			return
+		}
+		for _, object := range doc.Parse().Objects {
+			fmt.Println(object.PositionOf("spec", "ports", "0", "port"))
+			fmt.Println(object.PositionOf("spec", "selector")) // absent, so the line of spec
+		}
+	}
+	// Output:
+	// web.yaml:7
+	// web.yaml:4
+}

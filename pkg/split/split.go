@@ -1,9 +1,30 @@
-// Package split streams Kubernetes manifests out of a reader.
+// Package split streams Kubernetes manifests out of a reader, and remembers the
+// line that each object and each field came from.
 //
-// Reading has two steps, so that a caller can parse on several cores:
-// [Documents] cuts a stream into documents, and [Document.Parse] turns one
-// document into objects. Values are the ones that kubectl would send. Text is
-// never dropped silently: what cannot be read is a [Problem] with its line.
+// Reading has two steps. [Documents] cuts a stream into documents, one at a time,
+// so that memory follows the largest document and not the whole stream.
+// [Document.Parse] turns one document into objects. It is the costly step, and
+// may run for many documents at once. The package's example shows both.
+//
+// # Input
+//
+// A stream holds YAML documents, JSON values or a mixture. It is UTF-8, or UTF-16
+// that starts with a byte order mark, and has any line ending. A List or an array
+// is flattened into its items.
+//
+// # Output
+//
+// An [Object] is compact JSON with a [Position]. Its values are the ones that
+// kubectl would send, so yes is a boolean and 0644 is a number. Nothing is checked
+// against a schema. To report on a field, ask [Object.PositionOf] for its line.
+//
+// # Problems
+//
+// Text is never dropped silently. What cannot be read is a [Problem] in
+// [Content.Errors], and the documents after it are still read. What is read but
+// was probably not meant, such as a key that is written twice, is one in
+// [Content.Warnings]. A problem quotes no value, so it is safe in a log.
+// [Documents] itself fails only if the reader does, or a document is over 64 MiB.
 package split
 
 import (
