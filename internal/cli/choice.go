@@ -31,7 +31,8 @@ func (c *choice) Set(value string) error {
 	if truth, err := strconv.ParseBool(value); err == nil { // in kubectl some of these are booleans
 		value = strconv.FormatBool(truth)
 	}
-	if value = strings.ToLower(value); !slices.Contains(c.allowed, value) {
+	value = strings.ToLower(value)
+	if !slices.Contains(c.allowed, value) {
 		return fmt.Errorf("it takes %s", strings.Join(c.allowed, ", "))
 	}
 	c.value = value

@@ -54,10 +54,11 @@ func (c *console) write(w io.Writer, write func(io.Writer) error) error {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.eraseStatus()
-	if err := write(w); !errors.Is(err, syscall.EPIPE) {
-		return err
+	err := write(w)
+	if errors.Is(err, syscall.EPIPE) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 func (c *console) print(w io.Writer, line string) {
@@ -86,7 +87,8 @@ func (c *console) label(label, line string) {
 	style := color.New(color.Bold, map[string]color.Attribute{
 		"error": color.FgRed, "warning": color.FgYellow, "hint": color.FgCyan, "note": color.FgBlue,
 	}[label])
-	if style.DisableColor(); c.colored(c.stderr) {
+	style.DisableColor()
+	if c.colored(c.stderr) {
 		style.EnableColor()
 	}
 	c.print(c.stderr, style.Sprint(label+":")+" "+text.Line(line))

@@ -29,7 +29,8 @@ func (s *session) execute(command *cobra.Command, _ []string) error {
 func (s *session) planAndWrite(ctx context.Context) (err error) {
 	var terminal *os.File
 	if s.confirm && s.dryRunKind() == "" {
-		if terminal, err = openTerminal(); err != nil {
+		terminal, err = openTerminal()
+		if err != nil {
 			return err
 		}
 		defer func() { _ = terminal.Close() }()

@@ -32,9 +32,12 @@ func (s *session) printGrouped(singular, plural string, remarksOf func(*apply.Ch
 		for _, remark := range remarksOf(c) {
 			if s.verbose > 0 {
 				s.console.label("note", fmt.Sprintf("%s %s: %s", c.Ref, singular, remark))
-			} else if objects[remark] = append(objects[remark], c.Ref.String()); len(objects[remark]) == 1 {
+				continue
+			}
+			if objects[remark] == nil {
 				order = append(order, remark)
 			}
+			objects[remark] = append(objects[remark], c.Ref.String())
 		}
 	}
 	var groups []*group

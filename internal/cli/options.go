@@ -81,7 +81,8 @@ func (s *session) completeSet() error {
 	case o.Set == "" && o.SetNamespace != "":
 		return usage("--applyset-namespace needs --applyset", "name the set")
 	}
-	if o.SetNamespace = cmp.Or(o.SetNamespace, *s.config.Namespace); o.Set != "" && o.SetNamespace == "" {
+	o.SetNamespace = cmp.Or(o.SetNamespace, *s.config.Namespace)
+	if o.Set != "" && o.SetNamespace == "" {
 		return usage("--applyset needs a namespace for the set's parent", "pass --applyset-namespace, or -n if all objects are in that namespace")
 	}
 	return nil

@@ -63,7 +63,8 @@ func (c *console) drawStatus(width int) {
 		line += fmt.Sprintf(" %d/%d", p.Done, p.Total)
 	}
 	line += fmt.Sprintf(" (%s)", time.Since(c.status.started).Round(time.Second))
-	if c.status.drawn = width > 0; c.status.drawn {
+	c.status.drawn = width > 0
+	if c.status.drawn {
 		_, _ = fmt.Fprint(c.stderr, "\r\x1b[K", text.Cut(line, max(width-1, 1)))
 	} else {
 		_, _ = fmt.Fprintln(c.stderr, line)

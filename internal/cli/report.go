@@ -85,7 +85,8 @@ func (s *session) writeReport(command *cobra.Command, file string, outcome error
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err = encoder.Encode(r); err == nil && file == "-" {
+	err = encoder.Encode(r)
+	if err == nil && file == "-" {
 		err = s.console.output(escapeControls(out.String()))
 	} else if err == nil {
 		err = os.WriteFile(file, []byte(escapeControls(out.String())), 0o666)

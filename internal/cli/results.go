@@ -18,7 +18,8 @@ func (s *session) completeOutput() (err error) {
 		if s.reportFile == "-" {
 			return usage("-o and --report - both need stdout", "give --report a file")
 		}
-		if s.printer, err = s.printFlags.ToPrinter(); err != nil {
+		s.printer, err = s.printFlags.ToPrinter()
+		if err != nil {
 			return err
 		}
 		s.options.KeepObjects = *s.printFlags.OutputFormat != "name" && *s.printFlags.OutputFormat != "" ||

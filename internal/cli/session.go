@@ -50,13 +50,16 @@ func (s *session) makePlan(ctx context.Context) (err error) {
 		return apply.ErrFailed
 	}
 	s.options.Prune = s.options.Prune && !unreadable // what could not be read has not left
-	if s.client, err = s.connect(&s.options); err != nil {
+	s.client, err = s.connect(&s.options)
+	if err != nil {
 		return err
 	}
-	if s.plan, err = s.client.Plan(ctx, content.Objects, s.options); err != nil {
+	s.plan, err = s.client.Plan(ctx, content.Objects, s.options)
+	if err != nil {
 		return err
 	}
-	if s.noteFilesAsPaths() || unreadable {
+	ignoresAFile := s.noteFilesAsPaths()
+	if ignoresAFile || unreadable {
 		return apply.ErrFailed
 	}
 	return s.plan.Err()

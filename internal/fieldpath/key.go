@@ -32,7 +32,8 @@ func keyValue(item any, name string) any {
 	value := item
 	if name != "" {
 		m, _ := item.(map[string]any)
-		if value = m[name]; value == nil && name == "protocol" && m != nil {
+		value = m[name]
+		if value == nil && name == "protocol" && m != nil {
 			return "TCP" // the one key field that the built-in kinds default
 		}
 	}

@@ -47,12 +47,7 @@ func nearMissInMap(segments []segment, m map[string]any, nearest func(string, []
 			}
 			joined = append(joined, strings.Join(s.field, "*"))
 			word := strings.Join(joined, separator)
-			key, spelling := "", ""
-			if at := slices.IndexFunc(keys, glob(strings.Split(word, "*")).matches); at >= 0 {
-				key, spelling = keys[at], word
-			} else if key = nearest(word, keys); key != "" {
-				spelling = key
-			}
+			key, spelling := keyFor(word, keys, nearest)
 			if rest, ok := nearMiss(segments[i+1:], m[key], nearest); ok && key != "" {
 				if isBare(spelling, "_-$*") {
 					return "." + spelling + rest, true
@@ -62,4 +57,14 @@ func nearMissInMap(segments []segment, m map[string]any, nearest func(string, []
 		}
 	}
 	return "", false
+}
+
+// keyFor returns the key that word matches or else is nearest to, and how a rule
+// should spell it.
+func keyFor(word string, keys []string, nearest func(string, []string) string) (key, spelling string) {
+	if at := slices.IndexFunc(keys, glob(strings.Split(word, "*")).matches); at >= 0 {
+		return keys[at], word
+	}
+	key = nearest(word, keys)
+	return key, key
 }

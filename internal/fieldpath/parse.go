@@ -152,7 +152,8 @@ func (p *parser) bracket() segment {
 			p.at++
 		}
 		var err error
-		if s.index, err = strconv.Atoi(p.text[start:p.at]); err != nil {
+		s.index, err = strconv.Atoi(p.text[start:p.at])
+		if err != nil {
 			p.fail("the index is too large")
 		}
 	default:
@@ -189,7 +190,8 @@ func (p *parser) word(stops, what string) glob {
 			continue
 		}
 		if char == '\\' {
-			if char = p.next(); !p.accept(char) {
+			char = p.next()
+			if !p.accept(char) {
 				p.fail(`expected a character after \`)
 			}
 		}

@@ -105,13 +105,15 @@ func (c *Catalog) fieldsOf(goType reflect.Type) map[string]*Type {
 			continue
 		}
 		t := c.describe(field.Type)
-		if fields[name] = t; t == nil {
+		fields[name] = t
+		if t == nil {
 			continue
 		}
 		strategy := field.Tag.Get("patchStrategy")
 		t.omitEmpty = strings.Contains(options, "omitempty") && field.Type.Kind() != reflect.Pointer
 		t.merged, t.mergeKey = strings.Contains(strategy, "merge"), field.Tag.Get("patchMergeKey")
-		if t.retainKeys = strings.Contains(strategy, "retainKeys"); t.elem != nil {
+		t.retainKeys = strings.Contains(strategy, "retainKeys")
+		if t.elem != nil {
 			t.elem.retainKeys = t.retainKeys
 		}
 	}

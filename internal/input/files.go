@@ -17,7 +17,8 @@ func (r *reader) readPath(ctx context.Context, path string) {
 	case !info.IsDir():
 		r.readFile(ctx, path)
 	default:
-		if files, skippedFolders := r.readFolder(ctx, path); files == 0 && !r.AllowEmpty {
+		files, skippedFolders := r.readFolder(ctx, path)
+		if files == 0 && !r.AllowEmpty {
 			hint := "check the path"
 			if skippedFolders {
 				hint = "-R reads its subfolders too"

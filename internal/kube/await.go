@@ -92,7 +92,12 @@ func (f *follower) advance(ctx context.Context) (pause time.Duration, err error)
 }
 
 func (f *follower) offer(name string, data []byte) {
-	if a, ok := f.pending[name]; ok && a.Done(data) {
+	a, ok := f.pending[name]
+	if !ok {
+		return
+	}
+	done := a.Done(data)
+	if done {
 		delete(f.pending, name)
 	}
 }
@@ -145,7 +150,7 @@ func (f *follower) watch(ctx context.Context) error {
 		decoder := jsontext.NewDecoder(in)
 		for len(f.pending) > 0 && f.version != "" {
 			var e event
-			if json.UnmarshalDecode(decoder, &e) != nil {
+			if err := json.UnmarshalDecode(decoder, &e); err != nil {
 				break // closed or cut: the next watch resumes from f.version
 			}
 			f.handle(e)
@@ -166,7 +171,8 @@ func (f *follower) handle(e event) {
 	}](e.Object)
 	_, name := nameOf(e.Object)
 	_, awaited := f.pending[name]
-	switch f.version = head.Metadata.ResourceVersion; {
+	f.version = head.Metadata.ResourceVersion
+	switch {
 	case err != nil, e.Type == watch.Error:
 		f.version = ""
 	case e.Type == watch.Deleted && awaited:

@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -45,21 +46,36 @@ func (c diskCache) read(gv schema.GroupVersion) *metav1.APIResourceList {
 	return &list
 }
 
-// write stores a list, or forgets the version if that is nil. It renames the file
-// into place, because other processes read it.
+// write stores a list, or forgets the version if that is nil.
 func (c diskCache) write(gv schema.GroupVersion, list *metav1.APIResourceList) {
 	file := c.file(gv)
-	if file == "" || list == nil || os.MkdirAll(filepath.Dir(file), 0o750) != nil {
+	if file == "" {
+		return
+	}
+	if list == nil {
 		_ = os.Remove(file)
 		return
 	}
-	temporary, err := os.CreateTemp(filepath.Dir(file), "serverresources.json.")
-	if err != nil {
-		return
-	}
 	list.Kind, list.APIVersion = "APIResourceList", "v1"
-	_, err = temporary.Write(object.Encode(list))
-	if temporary.Close() != nil || err != nil || os.Rename(temporary.Name(), file) != nil {
+	_ = replaceFile(file, object.Encode(list))
+}
+
+// replaceFile renames the new content into place, because other processes read it.
+func replaceFile(file string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o750); err != nil {
+		return err
+	}
+	temporary, err := os.CreateTemp(filepath.Dir(file), filepath.Base(file)+".")
+	if err != nil {
+		return err
+	}
+	_, writeErr := temporary.Write(content)
+	err = errors.Join(writeErr, temporary.Close())
+	if err == nil {
+		err = os.Rename(temporary.Name(), file)
+	}
+	if err != nil {
 		_ = os.Remove(temporary.Name())
 	}
+	return err
 }

@@ -40,7 +40,8 @@ func New(config *rest.Config, cacheDir string) (*Client, error) {
 	config.Timeout = 0 // the retrier keeps time; a limit here would cut watches short
 
 	var err error
-	if c.http, err = rest.HTTPClientFor(config); err != nil {
+	c.http, err = rest.HTTPClientFor(config)
+	if err != nil {
 		return nil, err
 	}
 	if !config.DisableCompression {
@@ -48,7 +49,8 @@ func New(config *rest.Config, cacheDir string) (*Client, error) {
 		// does it faster than the standard library.
 		c.http = &http.Client{Transport: gzhttp.Transport(cmp.Or(c.http.Transport, http.DefaultTransport), gzhttp.TransportEnableZstd(false))}
 	}
-	if c.base, _, err = rest.DefaultServerUrlFor(config); err != nil {
+	c.base, _, err = rest.DefaultServerUrlFor(config)
+	if err != nil {
 		return nil, err
 	}
 	c.discovery, err = discovery.NewDiscoveryClientForConfigAndClient(config, c.http)

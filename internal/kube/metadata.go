@@ -36,7 +36,8 @@ func (c *Client) ListMetadata(ctx context.Context, resources []Resource, namespa
 				return
 			}
 			if len(namespaces) > few {
-				if found, err := l.list(ctx, resource, ""); StatusCode(err) != http.StatusForbidden {
+				found, err := l.list(ctx, resource, "")
+				if StatusCode(err) != http.StatusForbidden {
 					l.add(found, err)
 					return
 				}
@@ -75,7 +76,8 @@ func (l *metadataList) list(ctx context.Context, resource Resource, namespace st
 		var broken error
 		_, err = l.List(ctx, Query{Resource: resource, Namespace: namespace, Labels: l.selector, Form: MetadataOnly}, func(item Item) bool {
 			var live *object.Live
-			if live, broken = object.ParseLive(item.JSON); broken == nil {
+			live, broken = object.ParseLive(item.JSON)
+			if broken == nil {
 				// Not the rest, which is large and refers to the item's JSON.
 				live.Marks.LastApplied = ""
 				live = &object.Live{Content: live.Content, Marks: live.Marks, UID: live.UID, Terminating: live.Terminating}
@@ -83,7 +85,8 @@ func (l *metadataList) list(ctx context.Context, resource Resource, namespace st
 			}
 			return broken == nil
 		})
-		if err = cmp.Or(err, broken); IsNotServed(err) {
+		err = cmp.Or(err, broken)
+		if IsNotServed(err) {
 			err = nil
 		}
 	})

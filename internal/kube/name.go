@@ -15,7 +15,7 @@ func nameOf(data []byte) (namespace, name string) {
 	}
 	next()
 	for key := next(); key.Kind() == '"' && key.String() != "metadata"; key = next() {
-		if decoder.SkipValue() != nil {
+		if err := decoder.SkipValue(); err != nil {
 			return "", ""
 		}
 	}
@@ -27,7 +27,7 @@ func nameOf(data []byte) (namespace, name string) {
 		case "namespace":
 			namespace = next().String()
 		default:
-			if decoder.SkipValue() != nil {
+			if err := decoder.SkipValue(); err != nil {
 				return "", ""
 			}
 		}

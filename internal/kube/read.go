@@ -113,7 +113,8 @@ func (p *pageReader) read(in io.Reader) error {
 	_, err := decoder.ReadToken()
 	for err == nil && !p.stopped {
 		var key jsontext.Token
-		if key, err = decoder.ReadToken(); err != nil || key.Kind() != '"' {
+		key, err = decoder.ReadToken()
+		if err != nil || key.Kind() != '"' {
 			break
 		}
 		switch name := key.String(); {
@@ -141,7 +142,8 @@ func (p *pageReader) readItems(decoder *jsontext.Decoder) error {
 		item.Namespace, item.Name = nameOf(value)
 		if key := [2]string{item.Namespace, item.Name}; !p.seen[key] {
 			p.seen[key] = true
-			if p.stopped = !p.visit(item); p.stopped {
+			p.stopped = !p.visit(item)
+			if p.stopped {
 				return nil
 			}
 		}

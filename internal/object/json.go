@@ -50,7 +50,8 @@ func (d *decoder) token() jsontext.Token {
 }
 
 func (d *decoder) value() any {
-	switch token := d.token(); token.Kind() {
+	token := d.token()
+	switch token.Kind() {
 	case '{':
 		return d.object()
 	case '[':
@@ -76,7 +77,10 @@ func (d *decoder) object() Map {
 		name := key.String()
 		if d.live != nil && name == "managedFields" && d.in.StackPointer() == "/metadata/managedFields" {
 			d.live.managedFields, d.err = d.in.ReadValue()
-		} else if value := d.value(); value != nil || d.live == nil {
+			continue
+		}
+		value := d.value()
+		if value != nil || d.live == nil {
 			m[name] = value
 		}
 	}

@@ -59,8 +59,10 @@ func withoutNulls(value any) (result any, changed bool) {
 			if !changed {
 				out, changed = maps.Clone(value), true
 			}
-			if out[key] = clean; child == nil {
+			if child == nil {
 				delete(out, key)
+			} else {
+				out[key] = clean
 			}
 		}
 		return out, changed

@@ -59,7 +59,8 @@ func (e *entry) addSchemaChanges(version string, changes []crdschema.Change, ful
 		case crdschema.Added:
 			lines = append(lines, line{added, fmt.Sprintf("%s (%s)", path, c.Detail)})
 		case crdschema.Description:
-			if descriptions += len(group); full {
+			descriptions += len(group)
+			if full {
 				lines = append(lines, line{unchanged, path + ": description"})
 				lines = append(lines, diffLines(textLines(object.Get[string](c.Old), object.Get[string](c.New)))...)
 			}

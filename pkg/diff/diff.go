@@ -1,8 +1,29 @@
 // Package diff shows how Kubernetes objects differ, to a person or to a program.
 // It needs no cluster.
 //
+// Put the JSON of both versions into an [Object]. Leave Before nil for an object
+// that is created, and After for one that is deleted. Then choose a form:
+//
+//   - [Review] is for a terminal. It puts deletions and narrowed CRD schemas first,
+//     shows a change that many objects share once, and folds long data.
+//   - [Markdown] is that review, cut to fit a comment on a pull request.
+//   - [Unified] is a complete line diff of the YAML, which patch(1) takes.
+//   - [Object.Changes] lists the paths of the fields that differ, for a program.
+//   - [Object.Files] returns both versions as YAML, for another diff tool.
+//
+// The first three take a sequence of objects, so that a caller can make each one
+// when it is needed. [slices.Values] makes a sequence of a slice.
+//
+// # What is compared
+//
+// The two versions are compared as they are given: nothing is merged or defaulted.
+// To see what an apply would do, pass the live object and the result of a dry run,
+// not the manifest.
+//
 // Every form leaves out what the server and kapply keep on an object for
-// themselves, masks the values of Secrets, and escapes control characters.
+// themselves, and status unless WithStatus is set. Every form masks the values of
+// Secrets, and escapes control characters. The same input gives the same output
+// on every machine.
 package diff
 
 import (
@@ -102,7 +123,8 @@ func (o Object) clean(data []byte) (object.Map, error) {
 		return nil, nil
 	}
 	content, err := object.Decode(data)
-	if object.Strip(content); !o.WithStatus {
+	object.Strip(content)
+	if !o.WithStatus {
 		delete(content, "status")
 	}
 	return object.WithoutNulls(content), err

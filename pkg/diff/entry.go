@@ -95,7 +95,8 @@ func (e *entry) addDanger(u urgency, text string) {
 
 func (e *entry) addProblems(a action, word string, messages []string, options Options) {
 	for _, message := range messages {
-		if e.action = a; options.Brief {
+		e.action = a
+		if options.Brief {
 			e.addDanger(blocked, word)
 			return
 		}

@@ -47,7 +47,8 @@ func fold(hunks []hunk) []hunk {
 	room := foldedTo
 	for _, h := range hunks {
 		shown := min(room, len(h.lines))
-		if room -= shown; shown > 0 {
+		room -= shown
+		if shown > 0 {
 			kept = append(kept, hunk{h.path, slices.Clone(h.lines[:shown])})
 		}
 		for _, l := range h.lines[shown:] {

@@ -68,10 +68,14 @@ func (l literal) MarshalJSON() ([]byte, error) { return []byte(l), nil }
 
 // decodeExactly returns nil unless s is a JSON object or array.
 func decodeExactly(s string) any {
-	var value any
+	trimmed := strings.TrimSpace(s)
+	if trimmed == "" || trimmed[0] != '{' && trimmed[0] != '[' || !object.IsJSON([]byte(trimmed)) {
+		return nil
+	}
 	decoder := json.NewDecoder(strings.NewReader(s))
 	decoder.UseNumber()
-	if s = strings.TrimSpace(s); s == "" || s[0] != '{' && s[0] != '[' || !object.IsJSON([]byte(s)) || decoder.Decode(&value) != nil {
+	var value any
+	if err := decoder.Decode(&value); err != nil {
 		return nil
 	}
 	return withLiterals(value)

@@ -41,7 +41,8 @@ func diffLines(a, b []string) []line {
 	for _, match := range append(commonLines(a, b), [2]int{len(a), len(b)}) {
 		out = append(out, styled(removed, a[i:match[0]])...)
 		out = append(out, styled(added, b[j:match[1]])...)
-		if i, j = match[0]+1, match[1]+1; i <= len(a) {
+		i, j = match[0]+1, match[1]+1
+		if i <= len(a) {
 			out = append(out, line{unchanged, a[i-1]})
 		}
 	}
@@ -94,7 +95,7 @@ const maxEdits = 10_000
 // boundedEdits is minimal up to maxEdits, and beyond that compares half with half.
 // The library's own bound is a time-out, which would make the output vary.
 func boundedEdits(a, b []rune) []diffmatchpatch.Diff {
-	if !areClose(a, b) {
+	if !isWithinMaxEdits(a, b) {
 		return append(boundedEdits(a[:len(a)/2], b[:len(b)/2]), boundedEdits(a[len(a)/2:], b[len(b)/2:])...)
 	}
 	differ := diffmatchpatch.New()
@@ -102,8 +103,8 @@ func boundedEdits(a, b []rune) []diffmatchpatch.Diff {
 	return differ.DiffMainRunes(a, b, false)
 }
 
-// areClose reports whether maxEdits edits are enough, by Myers's greedy search.
-func areClose(a, b []rune) bool {
+// isWithinMaxEdits reports whether maxEdits edits are enough, by Myers's greedy search.
+func isWithinMaxEdits(a, b []rune) bool {
 	if len(a)+len(b) <= maxEdits {
 		return true
 	}
@@ -118,7 +119,8 @@ func areClose(a, b []rune) bool {
 			for x < len(a) && x-k < len(b) && a[x] == b[x-k] {
 				x++
 			}
-			if furthest[at] = x; x >= len(a) && x-k >= len(b) {
+			furthest[at] = x
+			if x >= len(a) && x-k >= len(b) {
 				return true
 			}
 		}

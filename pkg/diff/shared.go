@@ -32,7 +32,8 @@ func (r *review) takeSharedChanges() part {
 			if e.sign != "~" || len(owners[key]) < manyObjects {
 				return false
 			}
-			if e.shared++; !placed[key] {
+			e.shared++
+			if !placed[key] {
 				placed[key] = true
 				who := fmt.Sprint(owners[key])
 				if byOwners[who] == nil {

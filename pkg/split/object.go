@@ -67,7 +67,13 @@ func (w *lineWalker) seek(container jsontext.Kind, step string) bool {
 			w.token()
 			return false
 		}
-		if container == '{' && w.token().String() == step || container == '[' && strconv.Itoa(i) == step {
+		var name string
+		if container == '{' {
+			name = w.token().String()
+		} else {
+			name = strconv.Itoa(i)
+		}
+		if name == step {
 			return true
 		}
 		const noKey = "\xff" // not UTF-8, so it matches nothing

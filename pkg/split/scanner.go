@@ -30,8 +30,11 @@ func newScanner(file string, r io.Reader) *scanner {
 func (s *scanner) next() (Document, error) {
 	s.reset()
 	s.skipPreamble()
-	if s.doc.Line != 0 && !s.scanJSON() {
-		s.scanYAML()
+	if s.doc.Line != 0 {
+		ended := s.scanJSON()
+		if !ended {
+			s.scanYAML()
+		}
 	}
 	switch {
 	case s.err != nil:
@@ -162,7 +165,8 @@ func (b *brackets) feed(text []byte) (n int, closed bool) {
 		case c == '{' || c == '[':
 			b.depth++
 		case c == '}' || c == ']':
-			if b.depth--; b.depth == 0 {
+			b.depth--
+			if b.depth == 0 {
 				return i + 1, true
 			}
 		}
@@ -237,7 +241,8 @@ func (s *scanner) add(text []byte) {
 		return
 	}
 	s.doc.text = append(s.doc.text, text...)
-	if s.midLine = !bytes.HasSuffix(text, []byte("\n")); !s.midLine {
+	s.midLine = !bytes.HasSuffix(text, []byte("\n"))
+	if !s.midLine {
 		s.line++
 	}
 }

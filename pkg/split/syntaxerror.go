@@ -102,7 +102,8 @@ func (d Document) unknownAnchor(name string) *Problem {
 
 func (d Document) textOfLine(line int) string {
 	for text := range bytes.Lines(d.text) {
-		if line--; line == 0 {
+		line--
+		if line == 0 {
 			return string(text)
 		}
 	}

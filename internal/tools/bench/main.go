@@ -49,11 +49,13 @@ func run() (err error) {
 		return err
 	}
 
-	if b.dir, err = os.MkdirTemp("", "kapply-bench-"); err != nil {
+	b.dir, err = os.MkdirTemp("", "kapply-bench-")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
-	if b.cluster, err = testcluster.Start(false); err != nil {
+	b.cluster, err = testcluster.Start(false)
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, b.cluster.Stop()) }()
@@ -61,7 +63,8 @@ func run() (err error) {
 	fmt.Println("| Workload | Input | kubectl | kapply | Speed-up | Requests: kubectl, kapply | Peak RSS: kubectl, kapply |")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
 	for _, w := range b.workloads() {
-		if w.alone = w.alone || *alone; pattern.MatchString(w.name) {
+		w.alone = w.alone || *alone
+		if pattern.MatchString(w.name) {
 			if err := b.compare(w); err != nil {
 				return fmt.Errorf("%s: %w", w.name, err)
 			}
@@ -81,7 +84,8 @@ func (b *bench) compare(w workload) error {
 	samples := map[string][]sample{}
 	for i, name := range names {
 		var err error
-		if tools[i], err = b.newTool(name); err != nil {
+		tools[i], err = b.newTool(name)
+		if err != nil {
 			return err
 		}
 	}

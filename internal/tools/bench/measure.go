@@ -42,7 +42,8 @@ func launch(args []string) error {
 	command := exec.Command(args[0], args[1:]...)
 	command.Stdout, command.Stderr = os.Stderr, os.Stderr
 	start := time.Now()
-	if err := command.Run(); command.ProcessState == nil {
+	err := command.Run()
+	if command.ProcessState == nil {
 		return err
 	}
 	state := command.ProcessState

@@ -95,10 +95,10 @@ func (b *bench) installDefinitions(again bool) func(*tool, int) (sample, error) 
 		if err := cmp.Or(err, t.warmUp(false)); err != nil {
 			return sample{}, err
 		}
-		settle() // the server goes on working on CRDs long after it has answered
+		letServerRest()
 		s, err := t.run(0, manifests, "apply")
 		if again && err == nil {
-			settle()
+			letServerRest()
 			s, err = t.run(0, manifests, "apply")
 		}
 		_, deleteErr := t.Kubectl("", "delete", "-f", t.file)
@@ -106,7 +106,8 @@ func (b *bench) installDefinitions(again bool) func(*tool, int) (sample, error) 
 	}
 }
 
-func settle() { time.Sleep(5 * time.Second) }
+// letServerRest waits out the work on CRDs that goes on long after the answer.
+func letServerRest() { time.Sleep(5 * time.Second) }
 
 func rerunList(t *tool, round int) (sample, error) {
 	items := strings.ReplaceAll(strings.ReplaceAll(configMaps("cm", 10_000, 1000, 0), "\n", "\n  "), "---\n  ", "\n- ")
