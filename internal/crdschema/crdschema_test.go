@@ -59,3 +59,46 @@ func TestCompareAndLosses(t *testing.T) {
 		}
 	}
 }
+
+// TestWhatAKeywordChangeMeans tells the changes that may reject stored values from
+// the others.
+func TestWhatAKeywordChangeMeans(t *testing.T) {
+	for _, test := range []struct {
+		before, after string
+		kind          Kind
+		detail        string
+	}{
+		{"maximum: 10", "maximum: 9", Constrained, ""},
+		{"maximum: 9", "maximum: 10", Other, ""},
+		{"minLength: 1", "minLength: 2", Constrained, ""},
+		{"minLength: 1", "", Other, ""},
+		{"pattern: a", "pattern: b", Constrained, ""},
+		{"", "x-kubernetes-list-type: set", Constrained, ""},
+		{"", "x-kubernetes-list-type: atomic", Other, ""},
+		{"x-kubernetes-validations: [{rule: a}]", "x-kubernetes-validations: [{rule: a}, {rule: b}]", Constrained, ""},
+		{"x-kubernetes-validations: [{rule: a}, {rule: b}]", "x-kubernetes-validations: [{rule: b}]", Other, ""},
+		{"nullable: true", "", Tightened, "no longer nullable"},
+		{"", `enum: [a, ""]`, Tightened, `now only a, ""`},
+		{"enum: [a]", "enum: [a, b]", Other, "also takes b"},
+		{"required: [a]", "required: [a, b]", Tightened, "now requires b"},
+		{"required: [a]", "", Other, "no longer requires a"},
+	} {
+		changes := Compare(parse(t, "{"+test.before+"}"), parse(t, "{"+test.after+"}"))
+		if len(changes) != 1 || changes[0].Kind != test.kind || changes[0].Detail != test.detail || changes[0].LosesData() {
+			t.Errorf("%+v: got %+v", test, changes)
+		}
+	}
+}
+
+func TestVersions(t *testing.T) {
+	versions := Versions(parse(t, `{spec: {versions: [{name: v1beta1}, {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`))
+	for name, want := range map[string]string{
+		"v1":      "{v1 true true map[type:object]}",
+		"v1beta1": "{v1beta1 false false map[]}",
+		"v2":      "{ false false map[]}",
+	} {
+		if got := fmt.Sprint(Find(versions, name)); got != want {
+			t.Errorf("%s is %s, want %s", name, got, want)
+		}
+	}
+}

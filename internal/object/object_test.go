@@ -41,3 +41,12 @@ func TestRedact(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestMaskShowsWhichKeysDiffer(t *testing.T) {
+	const secret = `{"apiVersion":"v1","kind":"Secret","data":`
+	before, after := Mask(decode(t, secret+`{"same":"YQ==","changed":"Yg==","gone":"Yw=="}}`), decode(t, secret+`{"same":"YQ==","changed":"ZA=="}}`))
+	got := string(Encode([]any{before["data"], after["data"]}))
+	if want := `[{"changed":"*** (before)","gone":"***","same":"***"},{"changed":"*** (after)","same":"***"}]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
