@@ -61,6 +61,18 @@ func sortByPreference(resources []Resource, groups []*metav1.APIGroup) {
 	slices.SortStableFunc(resources, func(a, b Resource) int { return rank[a.GroupVersion()] - rank[b.GroupVersion()] })
 }
 
+// Catalog returns what the server served when this run first asked.
+func (d *Discovery) Catalog(ctx context.Context) (Catalog, error) {
+	if d.catalog == nil {
+		catalog, err := d.client.Catalog(ctx)
+		if err != nil {
+			return catalog, err
+		}
+		d.catalog = &catalog
+	}
+	return *d.catalog, nil
+}
+
 // Find returns the preferred version of a kind.
 func (c Catalog) Find(kind schema.GroupKind) (Resource, bool) {
 	for _, r := range c.Resources {

@@ -18,7 +18,7 @@ type Cause struct {
 // Causes cuts an error down to its reasons. The server's own text can hold the
 // whole object, live data included. With secret set, no value is quoted at all.
 func Causes(err error, secret bool) []Cause {
-	status := statusOf(err)
+	status := StatusOf(err)
 	if causes := decodingCauses(err.Error()); causes != nil {
 		return causes
 	}

@@ -76,6 +76,11 @@ type Target struct {
 	Namespace, Name string
 }
 
+// IsPathSegment reports whether a name can stand in a request's path.
+func IsPathSegment(name string) bool {
+	return name != "." && name != ".." && !strings.ContainsAny(name, "/%")
+}
+
 func (t Target) path() string {
 	parts := []string{"apis", t.Group, t.Version}
 	if t.Group == "" {

@@ -36,6 +36,7 @@ var ErrUnknownKind = errors.New("unknown kind")
 type Discovery struct {
 	client   *Client
 	versions map[schema.GroupVersion]servedVersion
+	catalog  *Catalog // fetched on first use
 }
 
 type servedVersion struct {
@@ -58,7 +59,7 @@ func (c *Client) Discover(ctx context.Context, versions []schema.GroupVersion) *
 		})
 	}
 	lookups.Wait()
-	d := &Discovery{c, map[schema.GroupVersion]servedVersion{}}
+	d := &Discovery{client: c, versions: map[schema.GroupVersion]servedVersion{}}
 	for i, gv := range versions {
 		d.versions[gv] = found[i]
 	}
@@ -141,7 +142,7 @@ func resourcesIn(list *metav1.APIResourceList, verb string) []Resource {
 // server that is busy or starting: only the former fails while the rest answers.
 func (c *Client) isAggregatedAPIDown(a *attempt, gv schema.GroupVersion, err error) bool {
 	isOutage := func(err error) bool {
-		return StatusCode(err) == http.StatusServiceUnavailable && statusOf(err).Details.RetryAfterSeconds == 0
+		return StatusCode(err) == http.StatusServiceUnavailable && StatusOf(err).Details.RetryAfterSeconds == 0
 	}
 	probe := func(gv schema.GroupVersion) error {
 		return c.send(a, versionRequest(gv), &Answer{}, func(io.Reader) error { return nil })

@@ -37,7 +37,7 @@ func errorOf(response *http.Response) error {
 	return &apierrors.StatusError{ErrStatus: status}
 }
 
-func statusOf(err error) metav1.Status {
+func StatusOf(err error) metav1.Status {
 	status := metav1.Status{}
 	if e, ok := errors.AsType[*apierrors.StatusError](err); ok {
 		status = e.ErrStatus
@@ -49,24 +49,24 @@ func statusOf(err error) metav1.Status {
 }
 
 // StatusCode returns the HTTP status of an error, or 0 if the server gave none.
-func StatusCode(err error) int { return int(statusOf(err).Code) }
+func StatusCode(err error) int { return int(StatusOf(err).Code) }
 
 func isStatus(err error) bool { return StatusCode(err) != 0 }
 
 // IsNotServed tells a missing resource from a missing object, which has a name.
 func IsNotServed(err error) bool {
-	return StatusCode(err) == http.StatusNotFound && statusOf(err).Details.Name == ""
+	return StatusCode(err) == http.StatusNotFound && StatusOf(err).Details.Name == ""
 }
 
 // IsNamespaceMissing reports whether a write failed for want of its Namespace.
 func IsNamespaceMissing(err error) bool {
-	return StatusCode(err) == http.StatusNotFound && statusOf(err).Details.Kind == "namespaces"
+	return StatusCode(err) == http.StatusNotFound && StatusOf(err).Details.Kind == "namespaces"
 }
 
 // HasMoved reports whether a write failed because t is no longer what it was
 // planned on: it has changed, appeared or gone.
 func HasMoved(err error, t Target) bool {
-	switch status := statusOf(err); status.Code {
+	switch status := StatusOf(err); status.Code {
 	case http.StatusConflict:
 		return true
 	case http.StatusNotFound:

@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -77,6 +78,9 @@ func (l *Live) Label(key string) string { return Get[string](l.Content, "metadat
 func (l *Live) Annotation(key string) string {
 	return Get[string](l.Content, "metadata", "annotations", key)
 }
+
+// IsProtected reports whether the object's annotation forbids pruning it.
+func (l *Live) IsProtected() bool { return strings.EqualFold(l.Annotation(AnnotationPrune), "false") }
 
 // Strip removes from m, in place, the marks and the metadata that the control
 // plane sets. What remains is what a manifest can ask for.
