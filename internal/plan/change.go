@@ -1,0 +1,135 @@
+package plan
+
+import (
+	"crypto/sha256"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/retain"
+	"github.com/kapply/kapply/pkg/split"
+)
+
+// Action is what a plan does to an object, in the word that kapply prints.
+type Action string
+
+// The actions.
+const (
+	Undecided  Action = "undecided"
+	Unchanged  Action = "unchanged"
+	Created    Action = "created"
+	Configured Action = "configured"
+	Replaced   Action = "replaced"
+	Adopted    Action = "adopted"
+	Missing    Action = "missing"
+	Pruned     Action = "pruned"
+	Deleted    Action = "deleted"
+)
+
+// Writes reports whether the action changes the cluster.
+func (a Action) Writes() bool { return a != Undecided && a != Unchanged && a != Missing }
+
+// Deletes reports whether the action removes the object for good.
+func (a Action) Deletes() bool { return a == Pruned || a == Deleted }
+
+// Change is the plan for one object.
+//
+// It keeps bytes, and is decided again when a request's body is needed. Holding the
+// bodies, or decoded objects, would cost many times the input's size.
+type Change struct {
+	merge.Manifest              // with no JSON if the object is not in the input
+	Source         split.Object // likewise zero
+	Defines        *kube.Definition
+
+	Target kube.Target // zero if the kind or the namespace is wrong
+	// ReadAs is the version that is served before the run: the target's, unless the
+	// run's CRD adds that one. It is zero if the kind itself is new.
+	ReadAs kube.Resource
+
+	// Live is the object as planned on, and with its uid and resourceVersion the
+	// precondition of the write. There is none if it is absent or stays as it is.
+	Live   retain.JSON
+	UID    string
+	Owners []object.Owner
+	Stored []byte // with Options.KeepObjects, what the server last showed
+
+	Action      Action
+	Mode        object.Mode
+	ModeReason  string
+	Delta       retain.JSON // the merge patch to the result, from Live or else from the manifest
+	Fingerprint [sha256.Size]byte
+	Ignored     []string
+	Kept        []string
+	Matched     []string // the run's ignore rules that matched
+
+	Check    Check
+	Problems Problems
+}
+
+// InInput is false for a member of the set that has left the input.
+func (c *Change) InInput() bool { return c.JSON != nil }
+
+// HasTarget reports whether it is known where to send the object's requests.
+func (c *Change) HasTarget() bool { return c.Target.Name != "" }
+
+// GVK returns the kind, in the manifest's version.
+func (c *Change) GVK() schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(c.APIVersion, c.ID.Kind)
+}
+
+// VersionIsNew reports whether the manifest's version is served only once the run
+// has written its CRD.
+func (c *Change) VersionIsNew() bool { return c.ReadAs.Version != c.Target.Version }
+
+// Size is what the change weighs while it is in flight.
+func (c *Change) Size() int { return max(len(c.JSON), c.Live.Size()) }
+
+// With returns the change with further problems, less those that it has already.
+func (c *Change) With(problems ...Problem) *Change {
+	if len(problems) == 0 {
+		return c
+	}
+	next := *c
+	next.Problems = slices.Clone(c.Problems)
+	for _, p := range problems {
+		p.Object = c.ID
+		if p.Position == (split.Position{}) {
+			p.Position = c.Source.Position
+		}
+		next.Problems = append(next.Problems, p)
+	}
+	next.Problems = next.Problems.distinct()
+	return &next
+}
+
+// WithCheck returns the change with its dry run in another state.
+func (c Change) WithCheck(check Check) *Change {
+	c.Check = check
+	return &c
+}
+
+// WithAction returns the change with another action.
+func (c Change) WithAction(action Action) *Change {
+	c.Action = action
+	return &c
+}
+
+// WithLive returns the change as planned on data, of which live is the parsed form.
+// Both are nil for an absent object.
+func (c Change) WithLive(data []byte, live *object.Live) *Change {
+	c.Live, c.UID, c.Owners = retain.Keep(data), "", nil
+	if live != nil {
+		c.UID, c.Owners = live.UID, live.Owners()
+	}
+	return &c
+}
+
+// Compressed returns the change with its JSON in as little memory as pays.
+func (c Change) Compressed(compressor *retain.Compressor) *Change {
+	c.Live = compressor.Compress(c.Live, c.JSON)
+	c.Delta = compressor.Compress(c.Delta, c.JSON)
+	return &c
+}

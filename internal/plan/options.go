@@ -1,0 +1,52 @@
+package plan
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kapply/kapply/internal/applyset"
+	"github.com/kapply/kapply/internal/merge"
+)
+
+// Operation is what a run does with the objects that it is given.
+type Operation int
+
+// The operations.
+const (
+	Apply Operation = iota
+	Adopt
+	Delete
+	DeleteSet
+)
+
+// Deletes reports whether the operation deletes what it is given.
+func (o Operation) Deletes() bool { return o == Delete || o == DeleteSet }
+
+// Options is what the user asked for, parsed and with its defaults. Package apply
+// documents the fields.
+type Options struct {
+	Operation Operation
+	Merge     merge.Policy
+
+	Namespace        string
+	EnforceNamespace bool
+	Selector         labels.Selector
+	Validation       string
+
+	Parent        *applyset.Parent // nil without a set
+	Prune         bool
+	AllowEmpty    bool
+	AllowDataLoss bool
+
+	SkipPreflight    bool
+	Preview          bool
+	WarningsAsErrors bool
+	KeepObjects      bool
+
+	Concurrency int
+	Wait        bool
+	Timeout     time.Duration
+
+	Version string // of kapply, for a set's parent
+}

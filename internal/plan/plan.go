@@ -1,0 +1,58 @@
+// Package plan has the types of a plan, which package planner builds and package
+// execute runs.
+//
+// A plan is a value. Nothing in it is modified once it has been handed on: a method
+// that gives a [Change] other content returns a copy.
+package plan
+
+import (
+	"slices"
+
+	"github.com/kapply/kapply/internal/applyset"
+	"github.com/kapply/kapply/internal/object"
+)
+
+// Plan is what a run would do.
+type Plan struct {
+	Options *Options
+	// Changes has one entry for each object: those of the input in its order, then
+	// those to prune.
+	Changes  []*Change
+	Set      *Set     // nil without one
+	Problems Problems // those of no one change
+	Steps    []Step   // the order of the work; a step's edges lead only to earlier steps
+}
+
+// Set is what a run does to the parent of its ApplySet. The parent records where
+// members may be. That record grows before the first write and shrinks after the
+// last deletion, so whenever a run dies, the next can find every member.
+type Set struct {
+	Live    *object.Live   // the parent as planned on; nil if absent
+	Needed  applyset.Scope // where the input's objects are
+	Vacated applyset.Scope // where the plan looked for members, and none will be left
+	Ending  Ending
+}
+
+// Ending is what becomes of a set's parent after the last deletion.
+type Ending int
+
+// The endings.
+const (
+	KeepParent   Ending = iota
+	ShrinkParent        // it forgets what is vacated
+	RemoveParent
+)
+
+// Filter returns the changes that meet a condition, in their order.
+func Filter(changes []*Change, condition func(*Change) bool) []*Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(c *Change) bool { return !condition(c) })
+}
+
+// ByID indexes changes by their objects.
+func ByID(changes []*Change) map[object.ID]*Change {
+	index := make(map[object.ID]*Change, len(changes))
+	for _, c := range changes {
+		index[c.ID] = c
+	}
+	return index
+}
