@@ -1,0 +1,134 @@
+package order
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kapply/kapply/internal/explain"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+)
+
+// How long a failure may outlast the write that cures it.
+const (
+	cacheGrace   = 10 * time.Second // the server's caches and the controllers catch up
+	schemaGrace  = 2 * time.Second  // a CRD's old schema lingers
+	webhookGrace = 2 * time.Minute  // a workload starts
+)
+
+// Input finds, among the objects of a run's input, those that may cure a failure.
+type Input struct {
+	byID        map[object.ID]*plan.Change
+	written     map[string][]*plan.Change // by namespace
+	definitions map[schema.GroupKind]object.ID
+	timeout     time.Duration
+}
+
+// NewInput indexes the changes that are in the input. No grace is longer than timeout allows a wait.
+func NewInput(changes []*plan.Change, timeout time.Duration) *Input {
+	changes = plan.Filter(changes, (*plan.Change).InInput)
+	in := &Input{plan.ByID(changes), map[string][]*plan.Change{}, map[schema.GroupKind]object.ID{}, timeout}
+	for _, c := range changes {
+		if c.Action.Writes() {
+			in.written[c.ID.Namespace] = append(in.written[c.ID.Namespace], c)
+		}
+		if c.Defines != nil {
+			in.definitions[c.Defines.Kind()] = c.ID
+		}
+	}
+	return in
+}
+
+// Prerequisites returns the writes that may remove what c has met.
+func (in *Input) Prerequisites(c *plan.Change, obstacle explain.Obstacle) plan.Prerequisites {
+	definition, isDefined := in.definitions[c.ID.GroupKind()]
+	switch obstacle.Kind {
+	case explain.WaitsForObject:
+		if obstacle.Object.Type() == object.ServiceAccount && obstacle.Object.Name == "default" { // a controller makes it
+			return in.ifWritten(cacheGrace, obstacle.Object, object.NamespaceID(c.ID.Namespace))
+		}
+		return in.ifWritten(cacheGrace, obstacle.Object)
+	case explain.KindNotServed:
+		if isDefined {
+			return plan.Prerequisites{Objects: []object.ID{definition}, Grace: cacheGrace}
+		}
+	case explain.FailsSchema:
+		return in.ifWritten(schemaGrace, definition)
+	case explain.RoleMissing:
+		return in.ifWritten(cacheGrace, roleOf(c))
+	case explain.OverQuota:
+		return plan.Prerequisites{Grace: cacheGrace, Objects: in.writtenIn(c.ID.Namespace, func(other *plan.Change) bool {
+			return other.ID != c.ID && slices.Contains([]string{"ResourceQuota", "LimitRange"}, other.ID.Type())
+		})}
+	case explain.WebhookDown:
+		if backend := in.behindService(c, obstacle.Object); backend != nil {
+			return plan.Prerequisites{Objects: backend, Grace: min(in.timeout, webhookGrace), KeepStage: true}
+		}
+		return plan.Prerequisites{Objects: in.configurationsOf(obstacle.Webhook), Grace: cacheGrace}
+	}
+	return plan.Prerequisites{}
+}
+
+// WritesForAdmission reports whether the run writes anything that admission plugins go by.
+func (in *Input) WritesForAdmission() bool {
+	for id, c := range in.byID {
+		if c.Action.Writes() && StageOf(id) <= Accounts {
+			return true
+		}
+	}
+	return false
+}
+
+func (in *Input) ifWritten(grace time.Duration, ids ...object.ID) plan.Prerequisites {
+	p := plan.Prerequisites{Grace: grace}
+	for _, id := range ids {
+		if c := in.byID[id]; c != nil && c.Action.Writes() {
+			p.Objects = append(p.Objects, id)
+		}
+	}
+	return p
+}
+
+func (in *Input) writtenIn(namespace string, condition func(*plan.Change) bool) (ids []object.ID) {
+	for _, c := range in.written[namespace] {
+		if condition(c) {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
+}
+
+func roleOf(binding *plan.Change) object.ID {
+	ref := binding.AsWritten()["roleRef"]
+	id := object.ID{Group: binding.ID.Group, Kind: object.Get[string](ref, "kind"), Name: object.Get[string](ref, "name")}
+	if id.Kind == "Role" {
+		id.Namespace = binding.ID.Namespace
+	}
+	return id
+}
+
+// behindService returns a Service and the workloads that it selects, but not c. If
+// the Service is not in the input, any workload beside it may be the one.
+func (in *Input) behindService(c *plan.Change, service object.ID) []object.ID {
+	selector := labels.Everything()
+	if s := in.byID[service]; s != nil {
+		selector = labels.SelectorFromSet(object.LabelsAt(s.AsWritten(), "spec", "selector"))
+	}
+	return in.writtenIn(service.Namespace, func(other *plan.Change) bool {
+		isSelected := other.ID.Group == "apps" && selector.Matches(object.LabelsAt(other.AsWritten(), "spec", "template", "metadata", "labels"))
+		return other.ID != c.ID && (other.ID == service || isSelected)
+	})
+}
+
+// configurationsOf returns the updates that may repair a failing webhook.
+func (in *Input) configurationsOf(webhook string) []object.ID {
+	return in.writtenIn("", func(c *plan.Change) bool {
+		return webhook != "" && strings.HasSuffix(c.ID.Kind, "WebhookConfiguration") && bytes.Contains(c.JSON, []byte(`"name":`+strconv.Quote(webhook)))
+	})
+}
