@@ -1,0 +1,77 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+)
+
+// DryRun has the server check a decision, and corrects d's prediction by the answer,
+// which it returns. With nothing to write it sends nothing.
+func (o *Object) DryRun(ctx context.Context, d *merge.Decision) ([]byte, error) {
+	if d.Writes == nil {
+		return nil, nil
+	}
+	answer, err := o.send(ctx, d.DryRun, true)
+	if err != nil {
+		return nil, err
+	}
+	result, err := o.Change.Parse(answer)
+	if err != nil {
+		return nil, err
+	}
+	d.Settle(result)
+	d.CheckSize(answer, o.Change.Live.Bytes)
+	o.Change = o.Change.WithCheck(plan.Check{State: plan.Passed})
+	return answer, nil
+}
+
+// DryRunDeletion learns of a missing right, or of a policy that forbids the deletion.
+func (o *Object) DryRunDeletion(ctx context.Context) error {
+	c := o.Change
+	if c.ParseLive().Terminating {
+		return nil
+	}
+	_, err := o.client.Kube.Delete(ctx, c.Target, c.UID, "", true)
+	if kube.IsPreconditionFailed(err, c.Target) {
+		return nil // the real one deals with that
+	}
+	return err
+}
+
+// DryRunReplacement returns nil if the server would take both halves of a replacement.
+func (o *Object) DryRunReplacement(ctx context.Context, d *merge.Decision) error {
+	_, err := o.send(ctx, d.DryRun, true)
+	if err != nil && !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	if err := o.checkClusterIP(ctx, d); err != nil {
+		return err
+	}
+	return o.DryRunDeletion(ctx)
+}
+
+// checkClusterIP finds what a dry run does not: that a Service's new address is taken.
+func (o *Object) checkClusterIP(ctx context.Context, d *merge.Decision) error {
+	addressOf := func(service object.Map) string { return object.Get[string](service, "spec", "clusterIP") }
+	address := addressOf(d.After)
+	if o.Change.ID.Type() != object.Service || address == "" || address == "None" || address == addressOf(d.Before) {
+		return nil
+	}
+	var taken error
+	_, err := o.client.Kube.List(ctx, kube.Query{Resource: o.Change.Target.Resource}, func(item kube.Item) bool {
+		service, _ := object.Decode(item.JSON) // the list's reader has checked it
+		if addressOf(service) == address {
+			taken = fmt.Errorf("spec.clusterIP %s is held by service/%s in %s", address, item.Name, item.Namespace)
+		}
+		return taken == nil
+	})
+	return cmp.Or(taken, err)
+}
