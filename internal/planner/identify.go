@@ -1,0 +1,153 @@
+package planner
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/text"
+	"github.com/kapply/kapply/pkg/split"
+)
+
+// head is the little of an object that is needed before it is decided. Its
+// values are raw because they may be of the wrong type.
+type head struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Metadata   struct {
+		Name         jsontext.Value `json:"name"`
+		Namespace    jsontext.Value `json:"namespace"`
+		GenerateName jsontext.Value `json:"generateName"`
+		Labels       jsontext.Value `json:"labels"`
+	} `json:"metadata"`
+}
+
+// hopelesslyLarge is a size that not even a status and managedFields can explain.
+// Decoding such an object just to refuse it could take gigabytes.
+const hopelesslyLarge = 6 << 20
+
+// identified is the input, before the cluster has been asked anything.
+type identified struct {
+	changes    []*plan.Change
+	unselected sets.Set[object.ID] // in the input, but outside the selector
+	problems   plan.Problems       // of the objects that got no change
+}
+
+// identify makes a change of each selected object.
+func identify(objects []split.Object, options *plan.Options) identified {
+	input := identified{unselected: sets.New[object.ID]()}
+	for _, source := range objects {
+		h, problem := identityOf(source)
+		id := object.ID{
+			Group: schema.FromAPIVersionAndKind(h.APIVersion, h.Kind).Group, Kind: h.Kind,
+			Namespace: stringIn(h.Metadata.Namespace), Name: stringIn(h.Metadata.Name),
+		}
+		switch {
+		case problem != nil:
+			input.problems = append(input.problems, *problem)
+		case len(source.JSON) > hopelesslyLarge:
+			input.problems = append(input.problems, tooLarge(source, h.Kind))
+		case !options.Selector.Empty() && !options.Selector.Matches(labelsIn(h.Metadata.Labels)):
+			input.unselected.Insert(possibleIdentities(id, options.Namespace)...)
+		default:
+			input.changes = append(input.changes, newChange(id, h.APIVersion, source))
+		}
+	}
+	if input.changes == nil && input.problems == nil && !options.AllowEmpty && options.Operation != plan.DeleteSet {
+		input.problems = plan.Problems{emptyInput(len(objects), options)}
+	}
+	return input
+}
+
+func newChange(id object.ID, apiVersion string, source split.Object) *plan.Change {
+	c := &plan.Change{Manifest: merge.Manifest{ID: id, APIVersion: apiVersion, JSON: source.JSON}, Source: source, Action: plan.Undecided}
+	if id.Type() == object.CRD {
+		c.Defines = kube.ParseDefinition(source.JSON)
+	}
+	return c
+}
+
+// possibleIdentities returns each that an object may have. Which one is right takes
+// discovery, and its kind may not even be served.
+func possibleIdentities(id object.ID, defaultNamespace string) []object.ID {
+	clusterWide, namespaced := id, id
+	clusterWide.Namespace = ""
+	namespaced.Namespace = cmp.Or(id.Namespace, defaultNamespace)
+	return []object.ID{clusterWide, namespaced}
+}
+
+func tooLarge(source split.Object, kind string) plan.Problem {
+	return plan.Problem{
+		Severity: plan.Error, Code: merge.TooLarge, Position: source.Position, Hint: "make it smaller",
+		Message: fmt.Sprintf("the %s takes %s; the server accepts requests of up to 3 MiB, and etcd holds 1.5 MiB", kind, text.Size(len(source.JSON))),
+	}
+}
+
+func emptyInput(unselected int, options *plan.Options) plan.Problem {
+	problem := plan.NewError(merge.Invalid, "the input has no objects", "check the command that generates it")
+	if unselected > 0 {
+		problem.Message, problem.Hint = "no objects match the selector "+options.Selector.String(), "check the selector"
+	}
+	if options.Prune {
+		problem.Hint += "; --allow-empty prunes everything that it covers"
+	}
+	return problem
+}
+
+func identityOf(source split.Object) (head, *plan.Problem) {
+	at := func(message, hint string, path ...string) *plan.Problem {
+		return &plan.Problem{
+			Severity: plan.Error, Code: merge.Invalid, Position: source.PositionOf(path...),
+			Field: strings.Join(path, "."), Message: message, Hint: hint,
+		}
+	}
+	h, err := object.Unmarshal[head](source.JSON)
+	if err != nil || h.Kind == "" {
+		return h, at("an object needs an apiVersion, a kind, and metadata that is a map", "check the indentation", "metadata")
+	}
+	if gv, err := schema.ParseGroupVersion(h.APIVersion); err != nil || gv.Version == "" || gv.String() != h.APIVersion || !kube.IsPathSegment(gv.Version) || !kube.IsPathSegment(gv.Group) {
+		return h, at(fmt.Sprintf("the apiVersion %q is malformed", h.APIVersion), "write it like v1 or apps/v1", "apiVersion")
+	}
+	for _, field := range []struct {
+		name  string
+		value jsontext.Value
+	}{{"name", h.Metadata.Name}, {"namespace", h.Metadata.Namespace}} {
+		if kind := field.value.Kind(); kind != 0 && kind != 'n' && kind != '"' {
+			return h, at(fmt.Sprintf("the %s's metadata.%s must be a string", h.Kind, field.name), "quote it", "metadata", field.name)
+		}
+		if value := stringIn(field.value); !kube.IsPathSegment(value) {
+			return h, at(fmt.Sprintf("%q is not a valid %s", value, field.name), "it may not be . or .., or hold / or %", "metadata", field.name)
+		}
+	}
+	switch {
+	case stringIn(h.Metadata.Name) != "":
+		return h, nil
+	case stringIn(h.Metadata.GenerateName) != "":
+		return h, at(fmt.Sprintf("the %s has a generateName but no name, so a later run could not find it", h.Kind),
+			"give it a metadata.name, or use `kubectl create`", "metadata", "generateName")
+	}
+	return h, at(fmt.Sprintf("the %s has no metadata.name", h.Kind), "give it a name", "metadata", "name")
+}
+
+// stringIn returns "" for anything but a string.
+func stringIn(value jsontext.Value) string {
+	if value.Kind() != '"' {
+		return ""
+	}
+	unquoted, _ := jsontext.AppendUnquote(nil, value) // it has been parsed once
+	return string(unquoted)
+}
+
+func labelsIn(value jsontext.Value) labels.Set {
+	entries, _ := object.Decode(value) // a wrong type is reported when the object is decided
+	return object.LabelsAt(entries)
+}

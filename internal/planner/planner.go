@@ -1,0 +1,113 @@
+// Package planner builds a plan. It only reads, and sends dry runs.
+//
+// Each step takes values and returns new ones. What is wrong with an object is a
+// problem on its change, so that one run reports everything; a step returns an error
+// only if there can be no plan at all.
+package planner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/kapply/kapply/internal/guard"
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/order"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/progress"
+	"github.com/kapply/kapply/internal/remote"
+	"github.com/kapply/kapply/internal/retain"
+	"github.com/kapply/kapply/internal/work"
+	"github.com/kapply/kapply/pkg/split"
+)
+
+// Build plans what to do with objects.
+func Build(ctx context.Context, connection *kube.Client, objects []split.Object, options *plan.Options, meter *progress.Meter) (*plan.Plan, error) {
+	input := identify(objects, options)
+	t := tools{
+		Client:     remote.NewClient(connection, options),
+		discovery:  connection.Discover(ctx, versionsOf(input.changes)),
+		limiter:    work.NewLimiter(options.Concurrency),
+		compressor: &retain.Compressor{},
+		meter:      meter,
+	}
+	p := plan.Plan{Options: options, Changes: input.changes, Problems: input.problems}
+	for _, step := range []func(context.Context, plan.Plan) plan.Plan{
+		newResolver(t, input.changes).resolveKinds,
+		reader{t}.readAndDecide,
+		t.checkParent,
+		pruner{t, input.unselected}.findDepartures,
+		t.preflight,
+		t.guardData,
+	} {
+		p = step(ctx, p)
+		if err := cmp.Or(ctx.Err(), fatalIn(p)); err != nil {
+			return nil, err
+		}
+	}
+	p = withProblems(p, unmatchedRules(p)...)
+	p.Steps = order.Steps(&p, nil)
+	return &p, nil
+}
+
+// tools is what the steps work with. It holds nothing of the plan.
+type tools struct {
+	*remote.Client
+	discovery  *kube.Discovery
+	limiter    *work.Limiter
+	compressor *retain.Compressor
+	meter      *progress.Meter
+}
+
+func fatalIn(p plan.Plan) error {
+	err := p.Problems.Fatal()
+	for _, c := range p.Changes {
+		err = cmp.Or(err, c.Problems.Fatal())
+	}
+	return err
+}
+
+func withProblems(p plan.Plan, problems ...plan.Problem) plan.Plan {
+	p.Problems = slices.Concat(p.Problems, problems)
+	return p
+}
+
+// withRevised returns the plan with these changes in place of those of the same objects.
+func withRevised(p plan.Plan, revised []*plan.Change) plan.Plan {
+	byID := plan.ByID(revised)
+	p.Changes = revise(p.Changes, func(c *plan.Change) *plan.Change { return cmp.Or(byID[c.ID], c) })
+	return p
+}
+
+// revise returns what a function makes of each change.
+func revise(changes []*plan.Change, revision func(*plan.Change) *plan.Change) []*plan.Change {
+	revised := make([]*plan.Change, len(changes))
+	for i, c := range changes {
+		revised[i] = revision(c)
+	}
+	return revised
+}
+
+// reviseConcurrently starts no further task once ctx has ended or one has met a fatal error.
+func (t tools) reviseConcurrently(ctx context.Context, changes []*plan.Change, revision func(*plan.Change) *plan.Change) []*plan.Change {
+	starting, stop := context.WithCancel(ctx)
+	defer stop()
+	revised := slices.Clone(changes)
+	tasks := t.limiter.Group()
+	for i, c := range changes {
+		tasks.Go(starting, c.Size(), func() {
+			revised[i] = revision(c).Compressed(t.compressor)
+			if revised[i].Problems.Fatal() != nil {
+				stop()
+			}
+		})
+	}
+	tasks.Wait()
+	return revised
+}
+
+func (t tools) guardData(ctx context.Context, p plan.Plan) plan.Plan {
+	findings := guard.Guard{Kube: t.Kube, Discovery: t.discovery, Limiter: t.limiter}.Check(ctx, &p)
+	p.Changes = revise(p.Changes, func(c *plan.Change) *plan.Change { return c.With(findings[c.ID]...) })
+	return p
+}

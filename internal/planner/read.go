@@ -1,0 +1,157 @@
+package planner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/kapply/kapply/internal/explain"
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/progress"
+)
+
+// reader reads live objects in batches and decides each as it arrives, so that an
+// unchanged one is forgotten at once.
+type reader struct{ tools }
+
+// reading is what one read made of a change.
+type reading struct {
+	change     *plan.Change
+	needsWhole bool // its metadata was not enough
+	notServed  bool // the server has no such resource, whatever discovery's cache says
+}
+
+func (r reader) readAndDecide(ctx context.Context, p plan.Plan) plan.Plan {
+	r.meter.Expect(progress.Reading, len(plan.Filter(p.Changes, (*plan.Change).HasTarget)))
+	readings := r.readAll(ctx, p.Changes, true)
+
+	resolver := newResolver(r.tools, p.Changes)
+	p.Changes = make([]*plan.Change, len(readings))
+	var unsettled []*plan.Change
+	for i, first := range readings {
+		p.Changes[i] = first.change
+		if first.notServed {
+			p.Changes[i] = resolver.resolveAgain(ctx, first.change)
+		}
+		if first.notServed || first.needsWhole {
+			unsettled = append(unsettled, p.Changes[i])
+		}
+	}
+	if unsettled != nil {
+		p.Changes = withoutDuplicates(p.Changes) // a kind's scope, and with it an identity, may have changed
+		p = withRevised(p, r.readWhole(ctx, survivorsOf(unsettled, p.Changes)))
+	}
+	return r.reconsiderDefaultAccounts(p)
+}
+
+// survivorsOf returns the changes that now stand for the same objects as some.
+func survivorsOf(some, changes []*plan.Change) []*plan.Change {
+	byID := plan.ByID(some)
+	return plan.Filter(changes, func(c *plan.Change) bool { return byID[c.ID] != nil })
+}
+
+// readWhole settles every change. An object of a resource that is not served is absent.
+func (r reader) readWhole(ctx context.Context, changes []*plan.Change) []*plan.Change {
+	decided := make([]*plan.Change, len(changes))
+	for i, read := range r.readAll(ctx, changes, false) {
+		decided[i] = read.change
+		if read.notServed {
+			decided[i] = r.decide(read.change, nil)
+		}
+	}
+	return decided
+}
+
+func (r reader) readAll(ctx context.Context, changes []*plan.Change, tryMetadata bool) []reading {
+	readings := make([]reading, len(changes))
+	var wanted []kube.Wanted
+	var ofNewKinds []int
+	for i, c := range changes {
+		readings[i].change = c
+		switch {
+		case !c.HasTarget():
+		case c.ReadAs == kube.Resource{}:
+			ofNewKinds = append(ofNewKinds, i)
+		default:
+			w := kube.Wanted{Target: c.Target, Size: c.Size()}
+			w.Resource = c.ReadAs
+			if tryMetadata && r.metadataMayDo(c) {
+				w.Form = kube.MetadataOnly
+			}
+			form := w.Form
+			w.Found = func(data []byte, err error) { readings[i] = r.found(c, data, form, err) }
+			wanted = append(wanted, w)
+		}
+	}
+	r.Kube.ReadAll(ctx, wanted, r.limiter)
+	tasks := r.limiter.Group()
+	for _, i := range ofNewKinds {
+		tasks.Go(ctx, changes[i].Size(), func() { readings[i].change = r.decide(changes[i], nil) })
+	}
+	tasks.Wait()
+	return readings
+}
+
+func (r reader) metadataMayDo(c *plan.Change) bool {
+	return c.IsLarge() && c.ID.Type() != object.Secret && r.Options.Operation == plan.Apply && !r.Options.KeepObjects
+}
+
+func (r reader) found(c *plan.Change, data []byte, form kube.Form, err error) reading {
+	switch {
+	case kube.IsNotServed(err):
+		return reading{change: c, notServed: true}
+	case err != nil:
+		return reading{change: explain.Failure(c, err, r.Options)}
+	case data != nil && form == kube.MetadataOnly:
+		return r.decideFromMetadata(c, data)
+	}
+	return reading{change: r.decide(c, data)}
+}
+
+func (r reader) decide(c *plan.Change, data []byte) *plan.Change {
+	defer r.meter.Advance(progress.Reading)
+	o := r.Open(c)
+	live, err := o.Take(data)
+	if err != nil {
+		return explain.Failure(c, err, r.Options)
+	}
+	o.Record(o.DecideOn(live))
+	return o.Change.Compressed(r.compressor)
+}
+
+func (r reader) decideFromMetadata(c *plan.Change, data []byte) reading {
+	metadata, err := c.Parse(data)
+	if err != nil {
+		return reading{change: explain.Failure(c, err, r.Options)}
+	}
+	d := r.Merge.DecideFromMetadata(c.Manifest, metadata)
+	if d == nil {
+		return reading{change: c, needsWhole: true}
+	}
+	r.meter.Advance(progress.Reading)
+	return reading{change: c.WithLive(data, metadata).Decided(d)}
+}
+
+// reconsiderDefaultAccounts decides again the one object whose ownership depends
+// on another's, now that the Namespaces are known.
+func (r reader) reconsiderDefaultAccounts(p plan.Plan) plan.Plan {
+	isDefaultAccount := func(c *plan.Change) bool {
+		return c.ID.Type() == object.ServiceAccount && c.ID.Name == "default" && c.Action.Writes() && !c.Action.Deletes()
+	}
+	if !slices.ContainsFunc(p.Changes, isDefaultAccount) {
+		return p
+	}
+	input := plan.ByID(p.Changes)
+	p.Changes = revise(p.Changes, func(c *plan.Change) *plan.Change {
+		namespace := input[object.NamespaceID(c.ID.Namespace)]
+		if namespace == nil || !isDefaultAccount(c) {
+			return c
+		}
+		informed := *c
+		informed.NamespaceIsNew = namespace.Action == plan.Created
+		informed.NamespaceIsOurs = !namespace.Problems.Blocks()
+		return informed.Decided(r.Open(&informed).Decide())
+	})
+	return p
+}
