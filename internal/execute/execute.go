@@ -1,0 +1,144 @@
+// Package execute runs a plan's graph. It leaves the plan as it is, tells of outcomes
+// as they happen, and returns the results as values.
+package execute
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/kapply/kapply/internal/guard"
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/order"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/progress"
+	"github.com/kapply/kapply/internal/remote"
+	"github.com/kapply/kapply/internal/work"
+)
+
+// Events is how a run reports while it goes.
+type Events struct {
+	Meter *progress.Meter
+	// OnOutcome is called when a change has been made or has failed, with its index in
+	// the plan, and never concurrently.
+	OnOutcome func(index int, result Result)
+}
+
+// Run carries out a plan that has no error and no refusal. When ctx ends, it starts
+// no new step and waits for the writes in flight.
+func Run(ctx context.Context, connection *kube.Client, p *plan.Plan, events Events) Results {
+	r := newRun(connection, p, events)
+	s := scheduler{tasks: r.limiter.Group(), weigh: r.weigh, perform: r.perform}
+	outcome := s.run(ctx, p.Steps)
+	for outcome == postponed {
+		outcome = s.run(ctx, order.Steps(r.ledger.remainder(*p)))
+	}
+	return r.ledger.results
+}
+
+// run hands each step to the worker for its task, and what comes back to the ledger.
+type run struct {
+	plan    *plan.Plan
+	client  *remote.Client
+	limiter *work.Limiter
+	meter   *progress.Meter
+	ledger  *ledger
+
+	writer writer
+	waiter waiter
+	set    *setKeeper // nil without a set
+
+	expectDeletions func()
+}
+
+func newRun(connection *kube.Client, p *plan.Plan, events Events) *run {
+	r := &run{
+		plan: p, client: remote.NewClient(connection, p.Options), limiter: work.NewLimiter(p.Options.Concurrency),
+		meter: events.Meter, ledger: newLedger(p, events.OnOutcome),
+	}
+	r.waiter = waiter{Client: r.client, meter: r.meter}
+	r.writer = writer{Client: r.client, input: order.NewInput(p.Changes, p.Options.Timeout), writtenAt: r.ledger.writtenAt, waiter: r.waiter}
+	if p.Set != nil {
+		r.set = &setKeeper{store: r.client.Set(), plan: p.Set, parent: p.Set.Live}
+	}
+	r.meter.Expect(progress.Writing, countSteps(p, plan.Write))
+	r.expectDeletions = sync.OnceFunc(func() { r.meter.Expect(progress.Deleting, countSteps(p, plan.DeleteObject)) })
+	return r
+}
+
+func countSteps(p *plan.Plan, task plan.Task) (count int) {
+	for _, step := range p.Steps {
+		if step.Task == task {
+			count++
+		}
+	}
+	return count
+}
+
+func (r *run) weigh(step plan.Step) (size int, limited bool) {
+	switch step.Task {
+	case plan.Recheck, plan.LastCheck, plan.Write, plan.DeleteObject:
+		return r.plan.Changes[step.Changes[0]].Size(), true
+	}
+	return 0, false
+}
+
+func (r *run) perform(ctx context.Context, step plan.Step, since time.Time) status {
+	changes := r.ledger.changes(step.Changes)
+	switch step.Task {
+	case plan.Recheck, plan.LastCheck:
+		return r.recheck(ctx, step, since)
+	case plan.Write:
+		return r.write(ctx, step.Changes[0], since)
+	case plan.DeleteObject:
+		r.expectDeletions()
+		defer r.meter.Advance(progress.Deleting)
+		return r.ledger.record(step.Changes[0], r.writer.delete(ctx, changes[0]))
+	case plan.AwaitEstablished:
+		return r.ledger.revise(step.Changes, r.waiter.awaitEstablished(ctx, changes))
+	case plan.AwaitReady:
+		judged, problems := r.waiter.awaitReady(ctx, changes)
+		return max(r.ledger.revise(step.Changes, judged), r.ledger.report(problems...))
+	case plan.AwaitGone:
+		return r.ledger.revise(step.Changes, r.waiter.awaitGone(ctx, changes))
+	case plan.GuardAgain:
+		return r.ledger.revise(step.Changes, r.guardAgain(ctx, changes))
+	case plan.OpenSet:
+		return r.ledger.report(r.set.open(ctx)...)
+	case plan.CloseSet:
+		return r.ledger.report(r.set.close(ctx)...)
+	}
+	return succeeded // a barrier
+}
+
+func (r *run) recheck(ctx context.Context, step plan.Step, since time.Time) status {
+	i := step.Changes[0]
+	result := r.writer.recheck(ctx, r.ledger.result(i).Change, since, step.Task == plan.LastCheck)
+	outcome := r.ledger.record(i, result)
+	if outcome == succeeded && result.Change.Check.IsPending() {
+		return postponed
+	}
+	return outcome
+}
+
+func (r *run) write(ctx context.Context, i int, since time.Time) status {
+	defer r.meter.Advance(progress.Writing)
+	current := r.ledger.result(i)
+	switch {
+	case current.Outcome == Done: // its check found nothing to write
+		return succeeded
+	case current.Change.Action == plan.Replaced:
+		return r.ledger.record(i, r.writer.replace(ctx, current.Change))
+	}
+	return r.ledger.record(i, r.writer.write(ctx, current.Change, since))
+}
+
+func (r *run) guardAgain(ctx context.Context, deletions []*plan.Change) []*plan.Change {
+	g := guard.Guard{Kube: r.client.Kube, Discovery: r.client.Kube.Discover(ctx, nil), Limiter: r.limiter}
+	findings := g.CheckAgain(ctx, r.plan, deletions)
+	judged := make([]*plan.Change, len(deletions))
+	for i, c := range deletions {
+		judged[i] = c.With(findings[c.ID]...)
+	}
+	return judged
+}

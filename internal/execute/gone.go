@@ -1,0 +1,61 @@
+package execute
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/kapply/kapply/internal/explain"
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/text"
+)
+
+// awaitGone returns when deleted objects no longer exist.
+func (w waiter) awaitGone(ctx context.Context, changes []*plan.Change) []*plan.Change {
+	awaited := make([]kube.Awaited, len(changes))
+	remaining := make([]*object.Live, len(changes))
+	for i, c := range changes {
+		remaining[i] = c.ParseLive()
+		awaited[i] = kube.Awaited{Target: c.Target, Done: func(data []byte) bool {
+			live, err := c.Parse(data)
+			switch {
+			case err != nil:
+			case live == nil || live.UID != c.UID:
+				remaining[i] = nil
+			default:
+				remaining[i] = live
+			}
+			return remaining[i] == nil
+		}}
+	}
+	limited, cancel := context.WithTimeout(ctx, w.Options.Timeout)
+	defer cancel()
+	err := w.Kube.Await(limited, awaited, kube.MetadataOnly)
+
+	judged := slices.Clone(changes)
+	for i, c := range changes {
+		switch {
+		case remaining[i] == nil, ctx.Err() != nil:
+		case limited.Err() == nil:
+			judged[i] = explain.Failure(c, err, w.Options)
+		default:
+			judged[i] = c.With(plan.NewError(plan.CodeNotReady,
+				fmt.Sprintf("it is still being deleted after %s%s", w.Options.Timeout, heldBy(remaining[i])),
+				"check that the controller behind each finalizer is running, then run again"))
+		}
+	}
+	return judged
+}
+
+func heldBy(live *object.Live) string {
+	var names []string
+	for _, finalizer := range object.Get[[]any](live.Content, "metadata", "finalizers") {
+		names = append(names, fmt.Sprint(finalizer))
+	}
+	if names == nil {
+		return ""
+	}
+	return "; its finalizers are " + text.Few(names, 5)
+}
