@@ -15,43 +15,45 @@ linters:
     depguard:
       rules:
         leaves:
-          files:
-            - "**/pkg/split/*.go"
-            - "**/internal/{crdschema,fieldpath,gotype,object,text,work}/*.go"
-            - "!$test"
+          files: ["**/pkg/split/*.go", "**/internal/{crdschema,fieldpath,gotype,object,progress,retain,text,work}/*.go", "!$test"]
           deny:
-            - pkg: github.com/kapply/kapply
-              desc: a leaf imports nothing from the project
+            - {pkg: github.com/kapply/kapply, desc: a leaf imports nothing from the project}
         above-leaves:
-          files: ["**/pkg/diff/*.go", "**/internal/{applyset,kube,merge,ready}/*.go", "!$test"]
+          files: ["**/pkg/diff/*.go", "**/internal/{kube,merge,ready}/*.go", "!$test"]
           deny:
-            - pkg: github.com/kapply/kapply/pkg
-              desc: this package imports only leaves
-            - pkg: github.com/kapply/kapply/internal/kube
-              desc: this package imports only leaves
-            - pkg: github.com/kapply/kapply/internal/merge
-              desc: this package imports only leaves
+            - {pkg: github.com/kapply/kapply/pkg, desc: it imports only leaves}
+            - {pkg: github.com/kapply/kapply/internal/kube, desc: it imports only leaves}
+            - {pkg: github.com/kapply/kapply/internal/merge, desc: it imports only leaves}
+            - {pkg: github.com/kapply/kapply/internal/plan, desc: it imports only leaves}
+        below-requests:
+          files: ["**/internal/{applyset,explain,order,plan}/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/kapply/kapply/internal/remote, desc: it is below that package}
+            - {pkg: github.com/kapply/kapply/internal/guard, desc: it is below that package}
+        halves:
+          files: ["**/internal/{applyset,execute,explain,guard,order,plan,planner,remote}/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/kapply/kapply/internal/planner, desc: planning and execution meet only in pkg/apply}
+            - {pkg: github.com/kapply/kapply/internal/execute, desc: planning and execution meet only in pkg/apply}
+            - {pkg: github.com/kapply/kapply/pkg/apply, desc: planning and execution meet only in pkg/apply}
         pure:
-          files: ["**/pkg/diff/*.go", "**/internal/merge/*.go"]
+          files: ["**/pkg/diff/*.go", "**/internal/{merge,order,plan,ready}/*.go"]
           deny:
-            - pkg: net/http
-              desc: the planner and the diff make no request
-            - pkg: k8s.io/client-go/rest
-              desc: the planner and the diff make no request
+            - {pkg: net/http, desc: it makes no request}
+            - {pkg: k8s.io/client-go/rest, desc: it makes no request}
         command:
           files: ["**/cmd/kapply/*.go", "**/internal/{cli,input}/*.go", "!$test"]
           deny:
-            - pkg: github.com/kapply/kapply/internal/kube
-              desc: the command reaches the cluster through pkg/apply
-            - pkg: github.com/kapply/kapply/internal/merge
-              desc: the command reaches the planner through pkg/apply
+            - {pkg: github.com/kapply/kapply/internal/kube, desc: the command reaches the engine through pkg/apply}
+            - {pkg: github.com/kapply/kapply/internal/merge, desc: the command reaches the engine through pkg/apply}
+            - {pkg: github.com/kapply/kapply/internal/plan, desc: the command reaches the engine through pkg/apply}
+            - {pkg: github.com/kapply/kapply/internal/execute, desc: the command reaches the engine through pkg/apply}
+            - {pkg: github.com/kapply/kapply/internal/remote, desc: the command reaches the engine through pkg/apply}
         library:
-          files: ["**/pkg/**", "**/internal/{kube,merge}/*.go"]
+          files: ["**/pkg/**", "**/internal/{applyset,execute,explain,guard,kube,merge,order,plan,planner,remote}/*.go"]
           deny:
-            - pkg: github.com/kapply/kapply/internal/cli
-              desc: the library does not know the command
-            - pkg: github.com/kapply/kapply/internal/input
-              desc: the library does not know the command
+            - {pkg: github.com/kapply/kapply/internal/cli, desc: the library does not know the command}
+            - {pkg: github.com/kapply/kapply/internal/input, desc: the library does not know the command}
         real-cluster:
           deny:
             - pkg: k8s.io/client-go/kubernetes/fake

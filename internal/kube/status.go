@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"strconv"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -37,6 +35,7 @@ func errorOf(response *http.Response) error {
 	return &apierrors.StatusError{ErrStatus: status}
 }
 
+// StatusOf returns the server's Status in an error, or an empty one. It always has Details.
 func StatusOf(err error) metav1.Status {
 	status := metav1.Status{}
 	if e, ok := errors.AsType[*apierrors.StatusError](err); ok {
@@ -56,38 +55,4 @@ func isStatus(err error) bool { return StatusCode(err) != 0 }
 // IsNotServed tells a missing resource from a missing object, which has a name.
 func IsNotServed(err error) bool {
 	return StatusCode(err) == http.StatusNotFound && StatusOf(err).Details.Name == ""
-}
-
-// IsNamespaceMissing reports whether a write failed for want of its Namespace.
-func IsNamespaceMissing(err error) bool {
-	return StatusCode(err) == http.StatusNotFound && StatusOf(err).Details.Kind == "namespaces"
-}
-
-// HasMoved reports whether a write failed because t is no longer what it was
-// planned on: it has changed, appeared or gone.
-func HasMoved(err error, t Target) bool {
-	switch status := StatusOf(err); status.Code {
-	case http.StatusConflict:
-		return true
-	case http.StatusNotFound:
-		return status.Details.Name == t.Name && status.Details.Kind == t.Resource.Resource
-	}
-	return false
-}
-
-// MissingRight returns the right that the authoriser refused, as in `patch
-// deployments.apps in namespace prod`, or "" for any other error.
-func MissingRight(err error) string {
-	if StatusCode(err) != http.StatusForbidden {
-		return ""
-	}
-	m := regexp.MustCompile(`cannot (\w+) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)")?`).FindStringSubmatch(err.Error())
-	if m == nil {
-		return ""
-	}
-	right := m[1] + " " + strings.TrimSuffix(m[2]+"."+m[3], ".")
-	if m[4] == "" {
-		return right + " at the cluster scope"
-	}
-	return right + " in namespace " + m[4]
 }

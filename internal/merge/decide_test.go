@@ -119,34 +119,3 @@ func TestWrongTypes(t *testing.T) {
 		}
 	}
 }
-
-func TestSurvivors(t *testing.T) {
-	resident := func(kind, name, owner string) Resident {
-		source := fmt.Sprintf("metadata: {uid: %s}", name)
-		if ownerKind, uid, ok := strings.Cut(owner, "/"); ok {
-			source = fmt.Sprintf("metadata: {uid: %s, ownerReferences: [{apiVersion: v1, kind: %s, uid: %s}]}", name, ownerKind, uid)
-		}
-		return Resident{object.ID{Kind: kind, Name: name}, liveOf(t, source)}
-	}
-	residents := []Resident{
-		resident("Pod", "grandchild", "Set/child"), resident("Set", "child", "Set/doomed"), resident("Set", "doomed", ""),
-		resident("Pod", "garbage", "Set/gone"), resident("Pod", "kept-by-outsider", "Node/outside"),
-		resident("ConfigMap", "stranger", ""), resident("Pod", "strangers-child", "ConfigMap/stranger"),
-		resident("ServiceAccount", "default", ""), resident("ConfigMap", "kube-root-ca.crt", ""), resident("Endpoints", "hand-made", ""),
-		resident(claim, "data", "Set/doomed"),
-	}
-	got := fmt.Sprint(Survivors(residents, map[string]bool{"doomed": true}, map[string]bool{"Set": true, "ConfigMap": true}))
-	if want := "[persistentvolumeclaim/data pod/kept-by-outsider configmap/stranger pod/strangers-child endpoints/hand-made]"; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestNewStorageVersionPrunesByItsOwnSchema(t *testing.T) {
-	crd := func(versions string) object.Map { return liveOf(t, "spec: {versions: ["+versions+"]}").Content }
-	const v1 = "{name: v1, served: true, storage: %v, schema: {openAPIV3Schema: {type: object, properties: {a: {type: string}}}}}"
-	risks := SchemaRisks(crd(fmt.Sprintf(v1, true)),
-		crd(fmt.Sprintf(v1, false)+", {name: v2, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}"), []string{"v1"})
-	if len(risks) != 1 || fmt.Sprint(risks[0].Losses(object.Map{"a": "x"})) != "[{a false}]" {
-		t.Errorf("got %+v", risks)
-	}
-}

@@ -1,19 +1,16 @@
-// Package apply brings a cluster in line with manifests of any size.
-//
-// [Client.Plan] works out what would change and checks it, and writes nothing.
-// [Client.Execute] carries a plan out. What is wrong with an object is data, a
-// [Problem] on its [Change], so that one run reports everything.
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"k8s.io/client-go/rest"
 
+	"github.com/kapply/kapply/internal/execute"
 	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/planner"
 	"github.com/kapply/kapply/pkg/split"
 )
 
@@ -43,26 +40,15 @@ func NewClient(config *rest.Config, cacheDir string) (*Client, error) {
 // no plan to show: the options are wrong, the cluster cannot be reached, or ctx
 // has ended. Whether the plan can be executed is told by [Plan.Err].
 func (c *Client) Plan(ctx context.Context, objects []split.Object, options Options) (*Plan, error) {
-	r, err := newRun(c.kube, options)
+	parsed, err := options.parse()
 	if err != nil {
 		return nil, err
 	}
-	r.identify(objects)
-	for _, step := range []func(context.Context){
-		r.resolveKinds,
-		r.readAndDecide,
-		r.checkParent,
-		r.planPrune,
-		r.preflight,
-		r.guardData,
-	} {
-		step(ctx)
-		if err := r.fatal(ctx); err != nil {
-			return nil, err
-		}
+	built, err := planner.Build(ctx, c.kube, objects, parsed, options.newMeter())
+	if err != nil {
+		return nil, err
 	}
-	r.warnOfUnmatchedRules()
-	return r.plan, nil
+	return newPlan(built, c.kube, options), nil
 }
 
 // Execute writes a plan, once, and records each change's [Outcome] in it. It
@@ -71,32 +57,18 @@ func (c *Client) Plan(ctx context.Context, objects []split.Object, options Optio
 // When ctx ends, Execute starts no new write, waits for those in flight, and
 // returns ctx's error.
 func (c *Client) Execute(ctx context.Context, p *Plan) error {
-	r := p.run
-	if r == nil || r.kube != c.kube || r.options.Preview || r.executed.Swap(true) {
-		return errors.New("a plan can be executed only once, by the client that made it, and not if it is a preview")
-	}
-	if err := p.Err(); err != nil {
+	if err := cmp.Or(p.claim(c.kube), p.Err()); err != nil {
 		return err
 	}
-	r.started = time.Now()
-	defer r.announceTheRest()
-	for _, c := range r.where(func(c *Change) bool { return !c.Action.Writes() }) {
-		r.finish(c, Done)
-	}
-	for _, step := range []func(context.Context){
-		r.growParent,
-		r.writeInStages,
-		r.waitUntilReady,
-		r.deleteInStages,
-		r.shrinkParent,
-	} {
-		step(ctx)
-		if p.Err() != nil && ctx.Err() == nil {
-			return ErrFailed // also for a refusal: by now something may have been written
-		}
-		if err := r.fatal(ctx); err != nil {
-			return err
-		}
+	announcer := newAnnouncer(p)
+	results := execute.Run(ctx, c.kube, p.built, execute.Events{Meter: p.options.newMeter(), OnOutcome: announcer.settle})
+	p.record(results, ctx.Err() != nil)
+	announcer.announceTheRest()
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case p.Err() != nil:
+		return ErrFailed // also for a refusal: by now something may have been written
 	}
 	return nil
 }

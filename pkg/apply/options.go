@@ -10,8 +10,9 @@ import (
 
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/fieldpath"
-	plan "github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
 )
 
 // Operation is what a run does with the objects that it is given.
@@ -98,52 +99,73 @@ type Options struct {
 // Validate finds the mistakes that need no cluster to be seen. [Client.Plan]
 // calls it too.
 func (o Options) Validate() error {
-	_, _, err := o.parse()
+	_, err := o.parse()
 	return err
 }
 
-func (o Options) deletes() bool { return o.Operation == Delete || o.Operation == DeleteSet }
-
-func (o Options) withDefaults() Options {
-	o.Namespace = cmp.Or(o.Namespace, "default")
-	o.FieldManager = cmp.Or(o.FieldManager, DefaultFieldManager)
-	o.Validation = cmp.Or(o.Validation, ValidationStrict)
-	o.Concurrency = cmp.Or(o.Concurrency, DefaultConcurrency)
-	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
-	return o
+func (o Options) parse() (*plan.Options, error) {
+	ignore, ignoreErr := parsePaths(o.Ignore)
+	unignore, unignoreErr := parsePaths(o.Unignore)
+	selector, selectorErr := labels.Parse(o.Selector)
+	if selectorErr != nil {
+		selectorErr = fmt.Errorf("malformed label selector: %w", selectorErr)
+	}
+	parent, parentErr := o.parent()
+	if err := errors.Join(selectorErr, o.checkCombination(), parentErr, ignoreErr, unignoreErr); err != nil {
+		return nil, err
+	}
+	parsed := &plan.Options{
+		Operation: plan.Operation(o.Operation),
+		Merge: merge.Policy{
+			Adopt: o.Operation == Adopt, Upsert: o.Upsert, ForceConflicts: o.ForceConflicts, Replace: o.Force,
+			Mode: object.Mode(o.Mode), Manager: cmp.Or(o.FieldManager, DefaultFieldManager), Ignore: ignore, Unignore: unignore,
+			Lenient: o.Validation == ValidationWarn || o.Validation == ValidationIgnore,
+		},
+		Namespace: cmp.Or(o.Namespace, "default"), EnforceNamespace: o.EnforceNamespace, Selector: selector,
+		Validation: string(cmp.Or(o.Validation, ValidationStrict)),
+		Parent:     parent, Prune: o.Prune, AllowEmpty: o.AllowEmpty, AllowDataLoss: o.AllowDataLoss,
+		SkipPreflight: o.SkipPreflight, Preview: o.Preview, WarningsAsErrors: o.WarningsAsErrors, KeepObjects: o.KeepObjects,
+		Concurrency: cmp.Or(o.Concurrency, DefaultConcurrency), Wait: o.Wait, Timeout: cmp.Or(o.Timeout, DefaultTimeout),
+		Version: Version(),
+	}
+	if parent != nil {
+		parsed.Merge.Set = parent.SetID()
+	}
+	return parsed, nil
 }
 
-func (o Options) parse() (plan.Policy, labels.Selector, error) {
+func (o Options) checkCombination() error {
 	var errs []error
-	check := func(ok bool, format string, args ...any) {
+	require := func(ok bool, message string) {
 		if !ok {
-			errs = append(errs, fmt.Errorf(format, args...))
+			errs = append(errs, errors.New(message))
 		}
 	}
-	rules := func(paths []string) (parsed []fieldpath.Rule) {
-		for _, path := range paths {
-			rule, err := fieldpath.Parse(path)
-			check(err == nil, "malformed field path: %w", err)
-			parsed = append(parsed, rule)
+	require(o.Mode == Auto || o.Mode == ClientSide || o.Mode == ServerSide, fmt.Sprintf("unknown mode %q", o.Mode))
+	require(o.Concurrency >= 0, "the concurrency must be positive")
+	require(o.Timeout >= 0, "the timeout must be positive")
+	require(o.Unignore == nil || o.Operation == Adopt, "only adopt takes recorded paths back")
+	require(o.Set != "" || !o.Prune && o.Operation != DeleteSet, "pruning needs a set")
+	require(o.Operation == Apply || !o.Prune && !o.Force, "only apply prunes and replaces")
+	return errors.Join(errs...)
+}
+
+// parent returns nil without a set.
+func (o Options) parent() (*applyset.Parent, error) {
+	if o.Set == "" {
+		return nil, nil
+	}
+	parent, err := applyset.Parse(o.Set, o.SetNamespace)
+	return &parent, err
+}
+
+func parsePaths(paths []string) (rules []fieldpath.Rule, err error) {
+	for _, path := range paths {
+		rule, parseErr := fieldpath.Parse(path)
+		if parseErr != nil {
+			err = errors.Join(err, fmt.Errorf("malformed field path: %w", parseErr))
 		}
-		return parsed
+		rules = append(rules, rule)
 	}
-	selector, err := labels.Parse(o.Selector)
-	check(err == nil, "malformed label selector: %w", err)
-	check(o.Mode == Auto || o.Mode == ClientSide || o.Mode == ServerSide, "unknown mode %q", o.Mode)
-	check(o.Concurrency >= 0, "the concurrency must be positive")
-	check(o.Timeout >= 0, "the timeout must be positive")
-	check(o.Unignore == nil || o.Operation == Adopt, "only adopt takes recorded paths back")
-	check(o.Set != "" || !o.Prune && o.Operation != DeleteSet, "pruning needs a set")
-	check(o.Operation == Apply || !o.Prune && !o.Force, "only apply prunes and replaces")
-	if o.Set != "" {
-		_, err := applyset.Parse(o.Set, o.SetNamespace)
-		check(err == nil, "%w", err)
-	}
-	policy := plan.Policy{
-		Adopt: o.Operation == Adopt, Upsert: o.Upsert, ForceConflicts: o.ForceConflicts, Replace: o.Force,
-		Mode: object.Mode(o.Mode), Manager: o.FieldManager, Lenient: o.Validation == ValidationWarn || o.Validation == ValidationIgnore,
-		Ignore: rules(o.Ignore), Unignore: rules(o.Unignore),
-	}
-	return policy, selector, errors.Join(errs...)
+	return rules, err
 }

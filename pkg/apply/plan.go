@@ -1,9 +1,14 @@
 package apply
 
 import (
+	"errors"
 	"slices"
+	"sync/atomic"
 
+	"github.com/kapply/kapply/internal/execute"
+	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
 )
 
 // Plan is what a run would do. It is for reading: changing it has no effect that
@@ -14,7 +19,43 @@ type Plan struct {
 	Changes []*Change
 
 	problems []Problem // those of no one object
-	run      *run
+
+	built    *plan.Plan
+	views    []*Change // Changes, in a list that the caller cannot reorder
+	kube     *kube.Client
+	options  Options
+	executed *atomic.Bool
+}
+
+func newPlan(built *plan.Plan, connection *kube.Client, options Options) *Plan {
+	p := &Plan{problems: problemsOf(built.Problems), built: built, kube: connection, options: options, executed: &atomic.Bool{}}
+	for _, planned := range built.Changes {
+		view := &Change{}
+		view.show(planned, NotAttempted)
+		p.views = append(p.views, view)
+	}
+	p.Changes = slices.Clone(p.views)
+	return p
+}
+
+// claim succeeds once, and only for the connection that made the plan.
+func (p *Plan) claim(connection *kube.Client) error {
+	mayRun := p.built != nil && p.kube == connection && !p.options.Preview && p.executed.CompareAndSwap(false, true)
+	if !mayRun {
+		return errors.New("a plan can be executed only once, by the client that made it, and not if it is a preview")
+	}
+	return nil
+}
+
+// record shows the results. After an interrupt it leaves out the requests that this cut short.
+func (p *Plan) record(results execute.Results, interrupted bool) {
+	isCutShort := func(problem Problem) bool { return interrupted && problem.Code == string(plan.CodeInterrupted) }
+	for i, result := range results.Changes {
+		view := p.views[i]
+		view.show(result.Change, Outcome(result.Outcome))
+		view.Problems = slices.DeleteFunc(view.Problems, isCutShort)
+	}
+	p.problems = append(p.problems, slices.DeleteFunc(problemsOf(results.Problems), isCutShort)...)
 }
 
 // Problems returns every problem of the run, with those of its changes.

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/pkg/split"
 )
 
@@ -27,20 +28,12 @@ type Problem struct {
 	Flags    []string // the arguments of the kapply command that get past it
 }
 
-// The codes of problems, beside those of package plan.
-const (
-	codeInvalid       = "invalid"
-	codeDuplicate     = "duplicate"
-	codeUnknownField  = "unknown-field"
-	codeUnknownKind   = "unknown-kind"
-	codeUnavailable   = "unavailable"
-	codeForbidden     = "forbidden"
-	codeRejected      = "rejected"
-	codeImmutable     = "immutable"
-	codeChanged       = "changed"
-	codeServerWarning = "server-warning"
-	codeUnmatched     = "unmatched"
-	codeSpared        = "spared"
-	codeDataLoss      = "data-loss"
-	codeNotReady      = "not-ready"
-)
+func problemsOf(planned plan.Problems) (problems []Problem) {
+	for _, p := range planned {
+		problems = append(problems, Problem{
+			Severity: Severity(p.Severity), Code: string(p.Code), Position: p.Position, Object: Ref(p.Object),
+			Field: p.Field, Message: p.Message, Hint: p.Hint, Flags: p.Flags,
+		})
+	}
+	return problems
+}

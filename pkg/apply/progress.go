@@ -1,6 +1,9 @@
 package apply
 
-import "sync"
+import (
+	"github.com/kapply/kapply/internal/execute"
+	"github.com/kapply/kapply/internal/progress"
+)
 
 // Phase is what a run is busy with.
 type Phase string
@@ -20,49 +23,39 @@ type Progress struct {
 	Done, Total int
 }
 
-// observer serialises the calls to OnProgress and OnDone.
-type observer struct {
-	sync.Mutex
-	progress  Progress
-	final     map[*Change]bool
-	announced int // how many of the plan's changes OnDone has had
-}
-
-func (r *run) begin(phase Phase, total int) {
-	r.updateProgress(func(p *Progress) { *p = Progress{Phase: phase, Total: total} })
-}
-
-func (r *run) tick() { r.updateProgress(func(p *Progress) { p.Done = min(p.Done+1, p.Total) }) }
-
-func (r *run) updateProgress(update func(*Progress)) {
-	if r.options.OnProgress == nil {
-		return
-	}
-	r.observer.Lock()
-	defer r.observer.Unlock()
-	if update(&r.observer.progress); r.observer.progress.Total > 0 {
-		r.options.OnProgress(r.observer.progress)
-	}
-}
-
-// finish records an outcome, and announces those that are next in the plan's order.
-func (r *run) finish(c *Change, outcome Outcome) {
-	o := &r.observer
-	o.Lock()
-	defer o.Unlock()
-	if o.final == nil {
-		o.final = map[*Change]bool{}
-	}
-	c.Outcome, o.final[c] = outcome, true
-	for ; o.announced < len(r.plan.Changes) && o.final[r.plan.Changes[o.announced]]; o.announced++ {
-		if r.options.OnDone != nil {
-			r.options.OnDone(r.plan.Changes[o.announced])
+func (o Options) newMeter() *progress.Meter {
+	return progress.NewMeter(func(count progress.Count) {
+		if o.OnProgress != nil {
+			o.OnProgress(Progress{Phase: Phase(count.Phase), Done: count.Done, Total: count.Total})
 		}
+	})
+}
+
+// announcer calls OnDone in the plan's order, although outcomes come in any.
+type announcer struct {
+	changes []*Change
+	onDone  func(*Change)
+	next    int // the first change that OnDone has not had
+}
+
+func newAnnouncer(p *Plan) *announcer { return &announcer{changes: p.views, onDone: p.options.OnDone} }
+
+func (a *announcer) settle(index int, result execute.Result) {
+	a.changes[index].show(result.Change, Outcome(result.Outcome))
+	for a.next < len(a.changes) && a.changes[a.next].Outcome != NotAttempted {
+		a.announceNext()
 	}
 }
 
-func (r *run) announceTheRest() {
-	for _, c := range r.plan.Changes {
-		r.finish(c, c.Outcome)
+func (a *announcer) announceTheRest() {
+	for a.next < len(a.changes) {
+		a.announceNext()
 	}
+}
+
+func (a *announcer) announceNext() {
+	if a.onDone != nil {
+		a.onDone(a.changes[a.next])
+	}
+	a.next++
 }
