@@ -5,8 +5,14 @@ export CGO_ENABLED = 0
 
 GOLANGCI_LINT_VERSION = 2.12.2
 GORELEASER_VERSION = 2.11.2
+APIDIFF_VERSION = v0.0.0-20261009195045-ca0d7ba23607
 
-.PHONY: build test lint demo bench chaos fuzz dist clean
+# The release whose exported names pkg/ has to keep.
+API_RELEASE = cae31f1
+
+ENGINE = pkg/apply $(addprefix internal/,applyset execute guard kube order planner)
+
+.PHONY: build test race apicheck lint demo bench chaos fuzz dist clean
 
 build:
 	go build -buildvcs=auto -o bin/kapply ./cmd/kapply
@@ -14,6 +20,13 @@ build:
 # -count=1, because Go's test cache does not know which cluster a result came from.
 test:
 	go test -count=1 -timeout=14m -parallel=4 ./...
+
+# The race detector needs cgo, and so a C compiler.
+race:
+	CGO_ENABLED=1 go test -race -count=1 -timeout=14m -parallel=4 $(patsubst %,./%/...,$(wildcard $(ENGINE)))
+
+apicheck: bin/apidiff
+	.ci/apicheck $(API_RELEASE)
 
 lint: bin/golangci-lint
 	@unformatted=$$(gofmt -l cmd internal pkg); test -z "$$unformatted" || { echo "not gofmt-ed: $$unformatted"; exit 1; }
@@ -47,6 +60,9 @@ clean:
 
 bin/golangci-lint:
 	.ci/install-tool golangci-lint $(GOLANGCI_LINT_VERSION) github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+bin/apidiff:
+	GOBIN="$(CURDIR)/bin" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
 bin/goreleaser:
 	.ci/install-tool goreleaser $(GORELEASER_VERSION) github.com/goreleaser/goreleaser/v2
