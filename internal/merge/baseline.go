@@ -16,41 +16,43 @@ type baseline struct {
 	sameManifest bool
 }
 
-func (j *job) baseline() baseline {
+func (d *draft) baseline() baseline {
 	switch {
-	case j.policy.Adopt && j.state == nil:
+	case d.policy.Adopt && d.state == nil:
 		return baseline{} // what the manifest lacks is kept
-	case j.wasServerSide() || j.live.Marks.LastApplied == "" || j.Takeover && j.kubectlAppliedServerSide():
-		applied := union(j.holders.entries(), func(e entry) bool { return e.applies() && (e.class == own || isKubectlApply(e)) })
-		content := j.shape().filter(cursor{typ: j.typ}, j.Before, func(path fieldpath.Path) bool { return has(applied, path) })
+	case d.wasServerSide() || d.live.Marks.LastApplied == "" || d.Takeover && d.holders.kubectlAppliedServerSide():
+		applied := union(d.holders.entries(), func(e entry) bool { return e.applies() && (e.class == own || isKubectlApply(e)) })
+		content := d.shape().filter(cursor{typ: d.typ}, d.Before, func(path fieldpath.Path) bool { return has(applied, path) })
 		return baseline{
 			content:      object.Get[object.Map](content),
-			sameManifest: j.state != nil && j.state.Digest == digestOf(j.recorded),
+			sameManifest: d.state != nil && d.state.Digest == digestOf(d.encodedRecord),
 		}
 	}
-	return baseline{content: j.lastApplied(), exact: true}
+	return baseline{content: d.lastApplied(), exact: true}
 }
 
 func isKubectlApply(e entry) bool { return e.class == retired && e.applies() && e.Manager == "kubectl" }
 
-func (j *job) kubectlAppliedServerSide() bool {
-	return !union(j.holders.entries(), isKubectlApply).Empty()
+func (h *holders) kubectlAppliedServerSide() bool {
+	return !union(h.entries(), isKubectlApply).Empty()
 }
 
 // lastApplied returns the content of kubectl's annotation. One that is absent or
 // damaged gives nil, with which nothing is removed.
-func (j *job) lastApplied() object.Map {
-	if j.live.Marks.LastApplied == j.recorded {
-		return j.record
+func (d *draft) lastApplied() object.Map {
+	if d.live.Marks.LastApplied == d.encodedRecord {
+		return d.record
 	}
-	content, err := object.Decode([]byte(j.live.Marks.LastApplied))
+	content, err := object.Decode([]byte(d.live.Marks.LastApplied))
 	if err != nil {
 		return nil
 	}
-	j.manifest.normalise(content)
+	d.manifest.normalise(content)
 	return object.WithoutNulls(content)
 }
 
-func lastAppliedPath() fieldpath.Path {
-	return fieldpath.Path{}.Field("metadata").Field("annotations").Field(object.AnnotationLastApplied)
+func lastAppliedPath() fieldpath.Path { return annotationPath(object.AnnotationLastApplied) }
+
+func annotationPath(key string) fieldpath.Path {
+	return fieldpath.Path{}.Field("metadata").Field("annotations").Field(key)
 }

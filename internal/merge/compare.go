@@ -60,7 +60,8 @@ func compareMaps(typ *gotype.Type, want, live object.Map) fit {
 		}
 	}
 	for name, value := range want {
-		if worst = max(worst, compare(typ.Field(name), value, live[name])); worst == different {
+		worst = max(worst, compare(typ.Field(name), value, live[name]))
+		if worst == different {
 			break
 		}
 	}

@@ -10,27 +10,27 @@ import (
 	"github.com/kapply/kapply/internal/text"
 )
 
-// checkConflicts refuses the edits that would undo another manager's change.
+// findConflicts refuses the edits that would undo another manager's change.
 // Client-side the server checks nothing, and server-side it lets a dropped item
 // take other managers' fields with it, so the check is made here for both.
-func (j *job) checkConflicts(m *merger) {
-	if j.Takeover || j.policy.Upsert || j.policy.ForceConflicts {
-		return
-	}
-	j.holders.guarded = true
+func findConflicts(id object.ID, m *merger, merged object.Map) []Finding {
+	var findings []Finding
 	for _, e := range m.edits {
 		if e.old == nil || e.reorder {
 			continue
 		}
 		m.walk(e.cursor, e.old, func(p part, leaf bool) {
-			if holder := m.foreignHolder(p.path); leaf && holder != "" && !m.isOurs(p.cursor, p.value) {
-				wanted, _ := p.path.Find(j.After)
-				for _, change := range fieldpath.Compare(p.path, p.value, wanted) {
-					j.refuseConflict(change, holder)
-				}
+			holder := m.foreignHolder(p.path)
+			if !leaf || holder == "" || m.isOurs(p.cursor, p.value) {
+				return
+			}
+			wanted, _ := p.path.Find(merged)
+			for _, change := range fieldpath.Compare(p.path, p.value, wanted) {
+				findings = append(findings, conflictOver(id, change, holder))
 			}
 		})
 	}
+	return findings
 }
 
 func (h *holders) foreignHolder(path fieldpath.Path) string {
@@ -49,18 +49,18 @@ func (e entry) describe() string {
 	return e.Manager
 }
 
-func (j *job) refuseConflict(change fieldpath.Change, holder string) {
+func conflictOver(id object.ID, change fieldpath.Change, holder string) Finding {
 	message := fmt.Sprintf("%s was changed by %s", change.Path, holder)
-	if value, ok := j.show(change.Old); ok {
+	if value, ok := showValue(id, change.Old); ok {
 		message = fmt.Sprintf("%s is %s, set by %s", change.Path, value, holder)
 	}
 	forcing := "overwrites it"
-	if value, ok := j.show(change.New); ok {
+	if value, ok := showValue(id, change.New); ok {
 		forcing = "sets it to " + value
 	} else if change.New == nil {
 		forcing = "removes it"
 	}
-	j.Findings = append(j.Findings, conflict(change.Path, message, forcing))
+	return conflict(change.Path, message, forcing)
 }
 
 func conflict(path fieldpath.Path, message, forcing string) Finding {
@@ -70,20 +70,20 @@ func conflict(path fieldpath.Path, message, forcing string) Finding {
 	}
 }
 
-// show returns a scalar for a message, unless it is a Secret's.
-func (j *job) show(value any) (string, bool) {
+// showValue returns a scalar for a message, unless it is a Secret's.
+func showValue(id object.ID, value any) (string, bool) {
 	switch value.(type) {
 	case nil, object.Map, []any:
 		return "", false
 	}
-	return text.Cut(string(object.Encode(value)), 60), j.manifest.ID.Type() != object.Secret
+	return text.Cut(string(object.Encode(value)), 60), id.Type() != object.Secret
 }
 
 // conflictsInOtherVersions covers the managers that wrote through another API
 // version, where the same field may have another path. Only the server can convert
 // paths, and its answer to a dry run shows what each of them would lose.
 func (h *holders) conflictsInOtherVersions(answer *object.Live) []Finding {
-	if h == nil || !h.guarded {
+	if h == nil || !h.refuseConflicts {
 		return nil
 	}
 	var findings []Finding

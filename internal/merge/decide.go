@@ -7,10 +7,7 @@ package merge
 
 import (
 	"crypto/sha256"
-	"fmt"
 	"slices"
-
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/gotype"
@@ -77,101 +74,26 @@ type Decision struct {
 	holders    *holders
 }
 
-// job is the making of one decision.
-type job struct {
-	Decision
-	policy   Policy
-	manifest Manifest
-	typ      *gotype.Type
-	live     *object.Live  // nil if absent
-	state    *object.State // nil unless the marks on live name it
-
-	want     object.Map       // the manifest, normalised
-	record   object.Map       // want less nulls and ignored paths
-	recorded string           // record, as last-applied would hold it
-	rules    []fieldpath.Rule // every rule in force
-	next     object.State     // the state to write
-	hazards  hazards
-}
-
 // Decide plans one object. live is nil if the object does not exist, and comes
 // without its status where that is a subresource.
 func (p *Planner) Decide(m Manifest, live *object.Live) *Decision {
-	j, ok := p.start(m, live)
+	d, ok := p.newDraft(m, live)
+	if !ok {
+		return &d.Decision
+	}
 	switch {
-	case !ok:
 	case live == nil && p.Adopt:
-		j.Action = Missing
+		d.Action = Missing
 	case live == nil:
-		j.create(j.want)
+		d.create(d.want)
 	case live.Terminating: // an earlier run got as far as deleting it
-		j.replace()
-	case p.Adopt && !j.Takeover:
-		j.editRules()
+		d.replace()
+	case p.Adopt && !d.Takeover:
+		d.editRules()
 	default:
-		j.update()
+		d.update()
 	}
-	return &j.Decision
-}
-
-func (p *Planner) start(m Manifest, live *object.Live) (*job, bool) {
-	j := &job{policy: p.Policy, manifest: m, live: live, typ: p.types.For(schema.FromAPIVersionAndKind(m.APIVersion, m.ID.Kind))}
-	if !j.readManifest() || !j.checkOwnership() {
-		return j, false
-	}
-	if live != nil {
-		j.Before = live.Content
-	}
-	j.holders = &holders{live: live, managers: []string{p.Manager, j.recordedManager()}, takeover: j.Takeover}
-	return j, j.gatherRules()
-}
-
-func (j *job) create(want object.Map) {
-	j.Action, j.After = Create, object.WithoutNulls(want)
-	j.chooseMode()
-	j.Writes = []Write{j.createWrite()}
-	j.DryRun = j.Writes[0]
-}
-
-func (j *job) update() {
-	m := j.merge()
-	j.chooseMode()
-	if j.policy.Adopt {
-		j.noteKept(m)
-	}
-	j.needsMarks = j.Takeover || j.marksAreStale()
-	if j.Action = Update; len(m.edits) == 0 && !j.needsMarks {
-		j.Action = Unchanged
-		return
-	}
-	j.fingerprint(m.edits)
-	switch {
-	case j.policy.Adopt && (len(m.edits) == 0 || !j.policy.Upsert):
-		j.adoptInPlace(m)
-	case j.Mode == object.ClientSide:
-		j.updateClientSide(m)
-	default:
-		j.updateServerSide(m)
-	}
-	if j.policy.Adopt {
-		j.Action = Adopt
-	}
-	j.checkConflicts(m)
-	if err := j.holders.err; err != nil {
-		j.fail(Invalid, nil, "its managedFields cannot be read: "+err.Error(), "")
-	}
-}
-
-func (j *job) fingerprint(edits []edit) {
-	hash := sha256.New()
-	add := func(parts ...any) { hash.Write(object.Encode(parts)) }
-	add(j.live.UID, j.live.Marks, j.Mode)
-	for _, e := range edits {
-		for _, change := range e.changes() {
-			add(change.Path.String(), change.Old, change.New)
-		}
-	}
-	hash.Sum(j.Fingerprint[:0])
+	return &d.Decision
 }
 
 // Settle replaces the prediction with the server's answer to the dry run. The
@@ -190,8 +112,4 @@ func (d *Decision) Settle(answer *object.Live) {
 	if d.Action == Update && !d.needsMarks && object.Equal(d.Before, d.After) {
 		d.Action, d.Writes = Unchanged, nil
 	}
-}
-
-func digestOf(recorded string) string {
-	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(recorded)))
 }

@@ -18,19 +18,21 @@ func (m *merger) drop(at cursor, live any) any {
 	case parts == nil, at.isItem():
 		return m.remove(at, live)
 	}
-	editsBefore, alive := len(m.edits), false
+	editsBefore, stillNeeded := len(m.edits), false
 	var rest []part
 	for _, p := range parts {
 		if p.last == nil {
-			alive = alive || m.isOthers(at, p)
-		} else if p.value = m.drop(p.cursor, p.value); p.value == nil {
+			stillNeeded = stillNeeded || m.belongsToOthers(at, p)
+			rest = append(rest, p)
 			continue
-		} else {
-			alive = alive || !m.isStructLeaf(at, p)
 		}
-		rest = append(rest, p)
+		p.value = m.drop(p.cursor, p.value)
+		if p.value != nil {
+			stillNeeded = stillNeeded || !m.isStructLeaf(at, p)
+			rest = append(rest, p)
+		}
 	}
-	if !alive {
+	if !stillNeeded {
 		m.edits = m.edits[:editsBefore]
 		return m.remove(at, live)
 	}
@@ -65,10 +67,10 @@ func (m *merger) isTakenOver(at cursor, live any) bool {
 	return !m.isOurs(at, live) && !touches(m.of(retired), at.path) && !touches(m.of(own), at.path)
 }
 
-// isOthers reports whether p, which we never applied, keeps its parent in being.
-func (m *merger) isOthers(parent cursor, p part) bool {
+// belongsToOthers reports whether p, which we never applied, keeps its parent in being.
+func (m *merger) belongsToOthers(parent cursor, p part) bool {
 	if inner := m.parts(p.cursor, p.value); inner != nil && !p.isItem() {
-		return slices.ContainsFunc(inner, func(child part) bool { return m.isOthers(p.cursor, child) })
+		return slices.ContainsFunc(inner, func(child part) bool { return m.belongsToOthers(p.cursor, child) })
 	}
 	return !m.isStructLeaf(parent, p) && (touches(m.of(foreign), p.path) || touches(m.of(retired), p.path))
 }

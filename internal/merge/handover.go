@@ -8,62 +8,82 @@ import (
 	"github.com/kapply/kapply/internal/object"
 )
 
-// A handover rewrites managedFields so that the server agrees with the merge on
-// who holds what. Server-side apply removes a field only if our Apply entry alone
-// holds it; forcing would take changed fields but leave dropped ones behind.
+// handover rewrites managedFields so that the server agrees with the merge on who
+// holds what. Server-side apply removes a field only if our Apply entry alone holds
+// it; forcing would take changed fields but leave dropped ones behind.
+type handover struct {
+	merger     *merger
+	record     object.Map // what the manifest sets, less the ignored paths
+	manager    string
+	apiVersion string
+
+	takeover      bool
+	serverSide    bool
+	wasServerSide bool
+	writesEdits   bool // false for an adoption that changes no value
+}
+
+func (d *draft) handover(m *merger) handover {
+	return handover{
+		merger: m, record: d.record, manager: d.policy.Manager, apiVersion: d.manifest.APIVersion,
+		takeover: d.Takeover, serverSide: d.Mode == object.ServerSide, wasServerSide: d.wasServerSide(),
+		writesEdits: !d.policy.Adopt || d.policy.Upsert,
+	}
+}
 
 // needsHandover reports whether a server-side apply by itself would give another
 // result than the merge.
-func (j *job) needsHandover(m *merger) bool {
-	applied := j.holders.ownApplied()
-	if j.Takeover || !j.wasServerSide() || j.state.Manager != j.policy.Manager || applied.Empty() {
+func (d *draft) needsHandover(m *merger) bool {
+	applied := d.holders.ownApplied()
+	if d.Takeover || !d.wasServerSide() || d.state.Manager != d.policy.Manager || applied.Empty() {
 		return true
 	}
-	others := union(j.holders.entries(), func(e entry) bool { return e.class != own || !e.applies() })
+	others := union(d.holders.entries(), func(e entry) bool { return e.class != own || !e.applies() })
 	return slices.ContainsFunc(m.edits, func(e edit) bool {
 		return e.new == nil && (!touches(applied, e.path) || touches(others, e.path))
 	})
 }
 
-// handover returns the entries as they should be before the write.
-func (j *job) handover(m *merger) []entry {
+// entries returns managedFields as they should be before the write.
+func (h handover) entries() []entry {
+	m := h.merger
 	removed := &smd.Set{}
 	for _, e := range m.edits {
-		if e.new == nil && (!j.policy.Adopt || j.policy.Upsert) {
+		if e.new == nil && h.writesEdits {
 			removed = removed.Union(m.nodesOf(e.cursor, e.old))
 		}
 	}
-	mine, taken := j.holders.of(own), &smd.Set{}
-	if j.Mode == object.ServerSide {
+	mine, taken := m.of(own), &smd.Set{}
+	if h.serverSide {
 		// Not the defaults that an Update entry has. Applying would drop them and the
 		// server would compute them anew, which can restart a workload.
 		mine = m.fieldsOf(m.base.content).Union(removed)
 		taken = removed
 	}
-	if j.Takeover || len(j.holders.entries()) == 0 {
-		mine = mine.Union(m.fieldsOf(j.record))
-		taken = taken.Union(m.nodesOf(cursor{typ: j.typ}, j.record))
+	if h.takeover || len(m.entries()) == 0 {
+		mine = mine.Union(m.fieldsOf(h.record))
+		taken = taken.Union(m.nodesOf(cursor{typ: m.root}, h.record))
 	}
-	if j.Takeover || !j.wasServerSide() {
+	if h.takeover || !h.wasServerSide {
 		annotation := smd.NewSet(setPath(lastAppliedPath()))
 		mine, taken = mine.Union(annotation), taken.Union(annotation)
 	}
 	operation := operationUpdate
-	if j.Mode == object.ServerSide {
+	if h.serverSide {
 		operation = operationApply
 	}
-	return append([]entry{j.newEntry(j.policy.Manager, operation, mine, own)}, j.otherEntries(taken, removed)...)
+	return append([]entry{h.newEntry(h.manager, operation, mine, own)}, h.otherEntries(taken, removed)...)
 }
 
 // otherEntries returns the entries that are not ours, less what we take, with
 // those of earlier appliers made into one.
-func (j *job) otherEntries(taken, removed *smd.Set) []entry {
-	leftover := j.holders.of(retired)
-	if len(j.holders.entries()) == 0 {
-		leftover = j.shape().fieldsOf(j.Before)
+func (h handover) otherEntries(taken, removed *smd.Set) []entry {
+	leftover := h.merger.of(retired)
+	if len(h.merger.entries()) == 0 {
+		leftover = h.merger.fieldsOf(h.merger.live.Content)
 	}
-	entries := []entry{j.newEntry(leftoverManager, operationUpdate, leftover.Difference(taken), retired)}
-	for _, e := range j.holders.entries() {
+	entries := []entry{h.newEntry(leftoverManager, operationUpdate, leftover.Difference(taken), retired)}
+	for _, e := range h.merger.entries() {
 		if e.class != foreign {
 			continue
 		}
@@ -77,20 +97,22 @@ func (j *job) otherEntries(taken, removed *smd.Set) []entry {
 	return slices.DeleteFunc(entries, func(e entry) bool { return e.fields.Empty() })
 }
 
-func (j *job) newEntry(manager, operation string, fields *smd.Set, c class) entry {
+func (h handover) newEntry(manager, operation string, fields *smd.Set, c class) entry {
 	return entry{
-		ManagedFields: object.ManagedFields{Manager: manager, Operation: operation, APIVersion: j.manifest.APIVersion, FieldsType: "FieldsV1"},
+		ManagedFields: object.ManagedFields{Manager: manager, Operation: operation, APIVersion: h.apiVersion, FieldsType: "FieldsV1"},
 		fields:        fields, class: c,
 	}
 }
 
 // forgetKubectlDefaults narrows kubectl's entry to what it applied. The rest is
 // the server's defaults, which must not keep a dropped parent in being.
-func (j *job) forgetKubectlDefaults() {
-	last := j.lastApplied()
-	for i, e := range j.holders.entries() {
-		if e.Manager == kubectlClientSide && e.class == retired && last != nil {
-			j.holders.list[i].fields = e.fields.Intersection(j.shape().nodesOf(cursor{typ: j.typ}, last))
+func (s shape) forgetKubectlDefaults(lastApplied object.Map) {
+	if lastApplied == nil {
+		return
+	}
+	for i, e := range s.entries() {
+		if e.Manager == kubectlClientSide && e.class == retired {
+			s.list[i].fields = e.fields.Intersection(s.nodesOf(cursor{typ: s.root}, lastApplied))
 		}
 	}
 }

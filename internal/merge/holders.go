@@ -47,10 +47,10 @@ func (e entry) insists() bool { return e.Operation == operationApply || e.Subres
 // holders is the managedFields of a live object. It parses them on first use,
 // which for most unchanged objects is never.
 type holders struct {
-	live     *object.Live // nil if absent
-	managers []string     // ours: the run's, and the one on record
-	takeover bool
-	guarded  bool // conflicts are refused
+	live            *object.Live // nil if absent
+	managers        []string     // ours: the run's, and the one on record
+	takeover        bool
+	refuseConflicts bool
 
 	loaded  bool
 	list    []entry

@@ -10,127 +10,166 @@ import (
 	"github.com/kapply/kapply/internal/text"
 )
 
-// gatherRules collects the ignore rules of the run, the live object and the
-// manifest, and takes the ignored paths out of the record.
-func (j *job) gatherRules() bool {
-	if j.state != nil {
-		j.next.Ignore = slices.DeleteFunc(slices.Clone(j.state.Ignore), j.isUnignored)
-		j.next.Keep = j.state.Keep
-	}
-	for _, recorded := range j.next.Ignore {
-		j.addRule(recorded, object.AnnotationState)
-	}
-	for line := range strings.Lines(object.Get[string](j.want, "metadata", "annotations", object.AnnotationIgnore)) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			j.addRule(line, object.AnnotationIgnore)
-		}
-	}
-	for _, rule := range j.policy.Ignore {
-		if j.use(rule) {
-			j.Matched = append(j.Matched, rule.String())
-			j.recordRule(rule)
-		}
-	}
-	j.record = j.withoutIgnored(j.want)
-	j.recorded = object.EncodeLastApplied(j.record)
-	return !slices.ContainsFunc(j.Findings, func(f Finding) bool { return f.Severity == Error })
+// ignorer collects the ignore rules of one object, and applies them to its content.
+type ignorer struct {
+	id    object.ID
+	shape shape
+	want  object.Map
+	live  object.Map // nil if absent
+
+	inForce   []fieldpath.Rule // the rules that match something
+	toRecord  []string         // the rules that the object's state is to hold
+	matched   []string         // the run's rules that matched something
+	differing []string         // ignored fields whose live value is not the manifest's
+	findings  []Finding
 }
 
-func (j *job) addRule(line, annotation string) {
-	path := fieldpath.Path{}.Field("metadata").Field("annotations").Field(annotation)
-	rule, err := fieldpath.Parse(line)
+// addRecorded adds the rules in the object's state, but for those that the run lifts.
+func (ig *ignorer) addRecorded(lines []string, unignore []fieldpath.Rule) {
+	for _, line := range lines {
+		lifting := ig.rulesThatLift(line, unignore)
+		ig.matched = append(ig.matched, lifting...)
+		if len(lifting) > 0 {
+			continue
+		}
+		ig.toRecord = append(ig.toRecord, line)
+		rule, err := fieldpath.Parse(line)
+		if err != nil {
+			ig.findings = append(ig.findings, malformedRule(object.AnnotationState, err))
+			continue
+		}
+		ig.use(rule)
+	}
+}
+
+func (ig *ignorer) rulesThatLift(line string, unignore []fieldpath.Rule) []string {
+	recorded, err := fieldpath.Parse(line)
 	if err != nil {
-		j.fail(Invalid, path, fmt.Sprintf("a path in %s is malformed: %v", annotation, err), "write one path a line")
-	} else if !j.use(rule) && annotation == object.AnnotationIgnore && j.inScope(rule) {
+		return nil
+	}
+	var lifting []string
+	for _, rule := range unignore {
+		if ig.inScope(rule) && rule.SamePaths(recorded) {
+			lifting = append(lifting, rule.String())
+		}
+	}
+	return lifting
+}
+
+// addAnnotated adds the rules in the manifest's annotation.
+func (ig *ignorer) addAnnotated() {
+	for line := range strings.Lines(object.Get[string](ig.want, "metadata", "annotations", object.AnnotationIgnore)) {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		rule, err := fieldpath.Parse(line)
+		if err != nil {
+			ig.findings = append(ig.findings, malformedRule(object.AnnotationIgnore, err))
+			continue
+		}
+		matches := ig.use(rule)
+		if matches || !ig.inScope(rule) {
+			continue
+		}
 		// A rule may be there for a field that a controller adds later, so speak up
 		// only when there is something that it nearly matches.
-		if miss := NearMiss(rule, j.want, j.Before); miss != "" {
-			j.warn(Invalid, path, fmt.Sprintf("%s in %s matches nothing", line, annotation), "did you mean "+miss+"?")
+		if miss := NearMiss(rule, ig.want, ig.live); miss != "" {
+			ig.findings = append(ig.findings, Finding{
+				Severity: Warning, Code: Invalid, Path: annotationPath(object.AnnotationIgnore),
+				Message: fmt.Sprintf("%s in %s matches nothing", line, object.AnnotationIgnore), Hint: "did you mean " + miss + "?",
+			})
 		}
 	}
 }
 
-func (j *job) inScope(rule fieldpath.Rule) bool {
-	id := j.manifest.ID
-	return rule.AppliesTo(id.Group, id.Kind, id.Name)
+// addFlags adds the run's rules. With record, those that match go into the state.
+func (ig *ignorer) addFlags(rules []fieldpath.Rule, record bool) {
+	for _, rule := range rules {
+		matches := ig.use(rule)
+		if !matches {
+			continue
+		}
+		ig.matched = append(ig.matched, rule.String())
+		if record && !ig.isRecorded(rule) {
+			ig.toRecord = append(ig.toRecord, rule.String())
+		}
+	}
+}
+
+func malformedRule(annotation string, err error) Finding {
+	return Finding{
+		Severity: Error, Code: Invalid, Path: annotationPath(annotation),
+		Message: fmt.Sprintf("a path in %s is malformed: %v", annotation, err), Hint: "write one path a line",
+	}
+}
+
+func (ig *ignorer) inScope(rule fieldpath.Rule) bool {
+	return rule.AppliesTo(ig.id.Group, ig.id.Kind, ig.id.Name)
 }
 
 // use puts a rule in force, and reports whether it matches anything.
-func (j *job) use(rule fieldpath.Rule) bool {
-	if !j.inScope(rule) {
+func (ig *ignorer) use(rule fieldpath.Rule) bool {
+	if !ig.inScope(rule) {
 		return false
 	}
-	if j.manifest.ID.Type() == object.Secret {
+	if ig.id.Type() == object.Secret {
 		rule = rule.Rebased("stringData", "data")
 	}
-	sites := rule.Sites(j.want, j.Before, j.shape().listKeyAt)
+	sites := rule.Sites(ig.want, ig.live, ig.shape.listKeyAt)
 	if len(sites) > 0 {
-		j.rules = append(j.rules, rule)
+		ig.inForce = append(ig.inForce, rule)
 	}
 	for _, site := range sites {
-		j.noteIgnored(site)
+		ig.noteDifferences(site)
 	}
 	return len(sites) > 0
 }
 
-func (j *job) noteIgnored(site fieldpath.Site) {
-	if j.live == nil || site.NewItem {
+func (ig *ignorer) noteDifferences(site fieldpath.Site) {
+	if ig.live == nil || site.NewItem {
 		return
 	}
 	for _, change := range fieldpath.Compare(site.Path, object.WithoutNulls(site.Want), site.Live) {
 		path := change.Path.String()
-		if change.Old != nil && compare(j.shape().cursorAt(change.Path).typ, change.Old, change.New) > within && !slices.Contains(j.Ignored, path) {
-			j.Ignored = append(j.Ignored, path)
+		if change.Old != nil && compare(ig.shape.cursorAt(change.Path).typ, change.Old, change.New) > within && !slices.Contains(ig.differing, path) {
+			ig.differing = append(ig.differing, path)
 		}
 	}
 }
 
-func (j *job) recordRule(rule fieldpath.Rule) {
-	known := slices.ContainsFunc(j.next.Ignore, func(line string) bool {
+func (ig *ignorer) isRecorded(rule fieldpath.Rule) bool {
+	return slices.ContainsFunc(ig.toRecord, func(line string) bool {
 		recorded, err := fieldpath.Parse(line)
 		return err == nil && recorded.SamePaths(rule)
 	})
-	if j.policy.Adopt && !known {
-		j.next.Ignore = append(j.next.Ignore, rule.String())
-	}
 }
 
-func (j *job) isUnignored(line string) bool {
-	recorded, err := fieldpath.Parse(line)
-	found := false
-	for _, rule := range j.policy.Unignore {
-		if err == nil && j.inScope(rule) && rule.SamePaths(recorded) {
-			j.Matched, found = append(j.Matched, rule.String()), true
-		}
-	}
-	return found
-}
-
-// rewrite replaces the sites of rules in content, but never the object's identity.
-func (j *job) rewrite(content, live object.Map, rules []fieldpath.Rule, replace func(fieldpath.Site) any) object.Map {
-	if len(rules) == 0 || content == nil {
+// rewrite replaces the ignored values in content, but never the object's identity.
+func (ig *ignorer) rewrite(content, live object.Map, replace func(fieldpath.Site) any) object.Map {
+	if len(ig.inForce) == 0 || content == nil {
 		return content
 	}
-	for _, rule := range rules {
-		content = fieldpath.Rewriter{ListKey: j.shape().listKeyAt, Replace: replace}.Rewrite(rule, content, live)
+	for _, rule := range ig.inForce {
+		content = fieldpath.Rewriter{ListKey: ig.shape.listKeyAt, Replace: replace}.Rewrite(rule, content, live)
 	}
 	for _, path := range [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
-		if value := object.Get[any](j.want, path...); value != nil {
+		if value := object.Get[any](ig.want, path...); value != nil {
 			content = object.With(content, value, path...)
 		}
 	}
 	return content
 }
 
-func (j *job) withoutIgnored(content object.Map) object.Map {
-	return object.WithoutNulls(j.rewrite(content, nil, j.rules, func(fieldpath.Site) any { return nil }))
+func (ig *ignorer) withoutIgnored(content object.Map) object.Map {
+	return object.WithoutNulls(ig.rewrite(content, nil, func(fieldpath.Site) any { return nil }))
 }
 
 // withLiveValues copies the live value to each ignored path. Leaving the
 // path out instead would reset it. An item that is new has no live value, and
 // starts from the manifest's as a new object does.
-func (j *job) withLiveValues(content object.Map) object.Map {
-	return j.rewrite(content, j.Before, j.rules, liveValue)
+func (ig *ignorer) withLiveValues(content object.Map) object.Map {
+	return ig.rewrite(content, ig.live, liveValue)
 }
 
 func liveValue(site fieldpath.Site) any {
@@ -138,17 +177,6 @@ func liveValue(site fieldpath.Site) any {
 		return site.Want
 	}
 	return site.Live
-}
-
-// rulesFor returns the rules for exact paths, as Path.String writes them.
-func rulesFor(paths []string) []fieldpath.Rule {
-	var rules []fieldpath.Rule
-	for _, path := range paths {
-		if rule, err := fieldpath.Parse(path); err == nil {
-			rules = append(rules, rule)
-		}
-	}
-	return rules
 }
 
 // NearMiss returns what a rule that matches nothing was probably meant to be.

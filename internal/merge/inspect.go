@@ -23,18 +23,24 @@ type hazards struct {
 // inspector checks a manifest against its Go type. The server would find wrong
 // types too, but only the first, and without the map key or the list index.
 type inspector struct {
-	*job
-	path fieldpath.Path // a stack, reused from field to field
+	root    *gotype.Type
+	id      object.ID
+	lenient bool           // unknown fields pass
+	path    fieldpath.Path // a stack, reused from field to field
+
+	findings []Finding
+	hazards  hazards
 }
 
-func (j *job) inspect(content object.Map) {
-	in := inspector{job: j, path: make(fieldpath.Path, 0, 16)}
-	in.value(j.typ, content)
+func inspect(id object.ID, typ *gotype.Type, content object.Map, lenient bool) ([]Finding, hazards) {
+	in := inspector{root: typ, id: id, lenient: lenient, path: make(fieldpath.Path, 0, 16)}
+	in.value(typ, content)
 	// Maps are visited in no order.
 	byPath := func(a, b Finding) int { return strings.Compare(a.Path.String(), b.Path.String()) }
-	slices.SortFunc(j.Findings, byPath)
-	slices.SortFunc(j.hazards.duplicates, byPath)
-	slices.Sort(j.hazards.clientSide)
+	slices.SortFunc(in.findings, byPath)
+	slices.SortFunc(in.hazards.duplicates, byPath)
+	slices.Sort(in.hazards.clientSide)
+	return in.findings, in.hazards
 }
 
 func (in *inspector) here() fieldpath.Path { return slices.Clone(in.path) }
@@ -47,7 +53,8 @@ func (in *inspector) child(step fieldpath.Step, typ *gotype.Type, value any) {
 
 func (in *inspector) value(typ *gotype.Type, value any) {
 	if wanted, hint := mistyped(typ.Kind(), value); wanted != "" {
-		in.fail(Invalid, in.here(), fmt.Sprintf("%s must be %s", in.path, wanted), hint)
+		message := fmt.Sprintf("%s must be %s", in.path, wanted)
+		in.findings = append(in.findings, Finding{Severity: Error, Code: Invalid, Path: in.here(), Message: message, Hint: hint})
 		return
 	}
 	switch value := value.(type) {
@@ -64,7 +71,7 @@ func (in *inspector) value(typ *gotype.Type, value any) {
 			in.child(fieldpath.Step{IsItem: true, Index: i}, typ.Item(), item)
 		}
 	case int64:
-		if (value > 1<<53 || value < -1<<53) && (in.typ.Kind() == gotype.Unknown || in.manifest.ID.Type() == object.CRD) {
+		if (value > 1<<53 || value < -1<<53) && (in.root.Kind() == gotype.Unknown || in.id.Type() == object.CRD) {
 			in.hazards.clientSide = append(in.hazards.clientSide, fmt.Sprintf("a client-side merge would round %s", in.path))
 		}
 	}
@@ -126,7 +133,7 @@ func typeHint(need, got string) string {
 }
 
 func (in *inspector) unknownField(typ *gotype.Type, name string) {
-	if in.policy.Lenient {
+	if in.lenient {
 		return
 	}
 	path := in.here().Field(name)
@@ -134,7 +141,8 @@ func (in *inspector) unknownField(typ *gotype.Type, name string) {
 	if nearest := text.Nearest(name, typ.FieldNames()); nearest != "" {
 		hint = fmt.Sprintf("did you mean %q?", nearest)
 	}
-	in.warn(UnknownField, path, fmt.Sprintf("%s is misspelt, or newer than this kapply", path), hint)
+	message := fmt.Sprintf("%s is misspelt, or newer than this kapply", path)
+	in.findings = append(in.findings, Finding{Severity: Warning, Code: UnknownField, Path: path, Message: message, Hint: hint})
 	in.hazards.clientSide = append(in.hazards.clientSide, fmt.Sprintf("kapply does not know the field %s", path))
 }
 
@@ -150,12 +158,16 @@ func (in *inspector) listKeys(names []string, list []any) {
 		if key == nil {
 			continue
 		}
-		if first, seen := byKey[key.String()]; seen {
+		first, seen := byKey[key.String()]
+		if seen {
 			in.hazards.duplicates = append(in.hazards.duplicates, Finding{
 				Code: Duplicate, Path: in.here().Item(i, nil), Earlier: in.here().Item(first, nil),
 				Message: fmt.Sprintf("%s has two items with %s", in.path, strings.TrimPrefix(key.String(), "=")),
 			})
-		} else if byKey[key.String()] = i; byFirst[key[:1].String()] {
+			continue
+		}
+		byKey[key.String()] = i
+		if byFirst[key[:1].String()] {
 			in.hazards.clientSide = append(in.hazards.clientSide, fmt.Sprintf("a client-side merge would confuse the items of %s with %s", in.path, key[:1]))
 		}
 		byFirst[key[:1].String()] = true

@@ -8,65 +8,84 @@ import (
 	"github.com/kapply/kapply/internal/object"
 )
 
-// Adoption keeps the live fields that a manifest lacks. Mostly the merge leaves
-// those alone by itself. Inside an atomic value it cannot: writing a Role's rules
-// would lose a resourceNames that only the cluster has. So these go on record, by
-// their place in the live object, and are carried into each later write.
+// keeper carries the live fields that adoption found and the manifest lacks. Mostly
+// the merge leaves those alone by itself. Inside an atomic value it cannot: writing
+// a Role's rules would lose a resourceNames that only the cluster has. So these go on
+// record, by their place in the live object, and are carried into each later write.
+type keeper struct {
+	shape shape
+	live  object.Map
+	paths []string // those on record
+}
 
 // noteKept lists the live fields that the manifest lacks.
-func (j *job) noteKept(m *merger) {
-	for _, change := range fieldpath.Compare(nil, object.WithoutNulls(m.want), j.After) {
+func (d *draft) noteKept(m *merger) {
+	for _, change := range fieldpath.Compare(nil, object.WithoutNulls(m.want), d.After) {
 		want, wasList := change.Old.([]any)
 		if change.Old != nil && (!wasList || len(want) == len(object.Get[[]any](change.New))) || isZero(change.New) {
 			continue
 		}
-		j.Kept = append(j.Kept, change.Path.String())
-		atomic := slices.IndexFunc(m.spared, func(p fieldpath.Path) bool {
+		d.Kept = append(d.Kept, change.Path.String())
+		atomic := slices.IndexFunc(m.atomicsLeft, func(p fieldpath.Path) bool {
 			return len(p) < len(change.Path) && change.Path[:len(p)].String() == p.String()
 		})
-		if atomic >= 0 && j.manifest.ID.Type() != object.CRD { // a schema may have thousands, and has a guard of its own
+		if atomic >= 0 && d.manifest.ID.Type() != object.CRD { // a schema may have thousands, and has a guard of its own
 			path := slices.Clone(change.Path)
-			for i := len(m.spared[atomic]); i < len(path); i++ {
+			for i := len(m.atomicsLeft[atomic]); i < len(path); i++ {
 				path[i].Key = nil
 			}
-			j.next.Keep = append(j.next.Keep, path.String())
+			d.nextState.Keep = append(d.nextState.Keep, path.String())
 		}
 	}
 }
 
 // withKept returns content with the kept fields that still have a place in it, and
 // their paths there.
-func (j *job) withKept(content object.Map) (object.Map, []string) {
+func (k keeper) withKept(content object.Map) (object.Map, []string) {
 	var paths []string
-	if j.state == nil || content == nil {
+	if content == nil {
 		return content, nil
 	}
 	original := content
-	for _, rule := range rulesFor(j.state.Keep) {
-		for _, site := range rule.Sites(j.Before, nil, j.shape().listKeyAt) {
-			if path := j.placeIn(original, site.Path); path != nil {
-				content, paths = object.Get[object.Map](path.With(content, site.Want)), append(paths, path.String())
+	for _, rule := range rulesFor(k.paths) {
+		for _, site := range rule.Sites(k.live, nil, k.shape.listKeyAt) {
+			if path := k.placeIn(original, site.Path); path != nil {
+				content = object.Get[object.Map](path.With(content, site.Want))
+				paths = append(paths, path.String())
 			}
 		}
 	}
 	return content, paths
 }
 
+// rulesFor returns the rules for exact paths, as Path.String writes them.
+func rulesFor(paths []string) []fieldpath.Rule {
+	var rules []fieldpath.Rule
+	for _, path := range paths {
+		if rule, err := fieldpath.Parse(path); err == nil {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
 // placeIn translates the path of a live field into content. It returns nil if the
 // field's item or struct has left the manifest, or if the manifest now sets it.
-func (j *job) placeIn(content object.Map, livePath fieldpath.Path) fieldpath.Path {
+func (k keeper) placeIn(content object.Map, livePath fieldpath.Path) fieldpath.Path {
 	path := slices.Clone(livePath)
 	for i, step := range livePath {
 		want, _ := path[:i].Find(content)
-		typ := j.shape().cursorAt(path[:i]).typ
-		switch _, isSet := object.Get[object.Map](want)[step.Field]; {
+		typ := k.shape.cursorAt(path[:i]).typ
+		_, isSet := object.Get[object.Map](want)[step.Field]
+		switch {
 		case i == len(path)-1 && (isSet || step.IsItem):
 			return nil
 		case want == nil && (i < len(path)-1 || typ.Kind() != gotype.Map || parentLacks(content, path[:i])):
 			return nil
 		case step.IsItem && step.Key == nil:
-			live, _ := livePath[:i].Find(j.Before)
-			if path[i].Index = successor(typ.Item(), object.Get[[]any](want), object.Get[[]any](live), step.Index); path[i].Index < 0 {
+			live, _ := livePath[:i].Find(k.live)
+			path[i].Index = successor(typ.Item(), object.Get[[]any](want), object.Get[[]any](live), step.Index)
+			if path[i].Index < 0 {
 				return nil
 			}
 		}

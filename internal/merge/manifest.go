@@ -28,17 +28,16 @@ func (m Manifest) Content() (object.Map, error) {
 	return content, err
 }
 
-func (j *job) readManifest() bool {
-	content, err := object.Decode(j.manifest.JSON)
+func (d *draft) readManifest() {
+	content, err := object.Decode(d.manifest.JSON)
 	if err != nil {
-		j.fail(Invalid, nil, err.Error(), "")
-		return false
+		d.fail(Invalid, nil, err.Error(), "")
+		return
 	}
-	j.manifest.dropServerFields(content)
-	j.inspect(content)
-	j.manifest.normalise(content)
-	j.want = content
-	return !j.Blocks()
+	d.manifest.dropServerFields(content)
+	d.Findings, d.hazards = inspect(d.manifest.ID, d.typ, content, d.policy.Lenient)
+	d.manifest.normalise(content)
+	d.want = content
 }
 
 // normalise rewrites content, in place, into the form that the server stores.
@@ -46,7 +45,8 @@ func (j *job) readManifest() bool {
 func (m Manifest) normalise(content object.Map) {
 	m.dropServerFields(content)
 	if metadata := object.Get[object.Map](content, "metadata"); metadata != nil {
-		if metadata["namespace"] = m.ID.Namespace; m.ID.Namespace == "" {
+		metadata["namespace"] = m.ID.Namespace
+		if m.ID.Namespace == "" {
 			delete(metadata, "namespace")
 		}
 	}

@@ -21,11 +21,11 @@ type merger struct {
 	want     object.Map // the manifest, with live values at its ignored and kept paths
 
 	edits []edit
-	// spared is the atomic values that stay as they are, although the live one has
+	// atomicsLeft is the atomic values that stay as they are, although the live one has
 	// fields that the manifest's lacks.
-	spared []fieldpath.Path
-	// empties says that a map or a list of a custom resource loses its last entry.
-	empties bool
+	atomicsLeft []fieldpath.Path
+	// emptiesCollection says that a map or a list of a custom resource loses its last entry.
+	emptiesCollection bool
 }
 
 // edit replaces the value at a place. A nil value is an absent one.
@@ -38,27 +38,31 @@ type edit struct {
 // changes narrows the edit of an atomic value to the fields that differ in it.
 func (e edit) changes() []fieldpath.Change { return fieldpath.Compare(e.path, e.old, e.new) }
 
-// merge sets j.After.
-func (j *job) merge() *merger {
-	m := &merger{shape: j.shape(), adopting: j.policy.Adopt}
-	m.want, j.next.Keep = j.withKept(j.withLiveValues(j.want))
-	if j.Takeover {
-		j.forgetKubectlDefaults()
+// merge sets d.After.
+func (d *draft) merge() *merger {
+	m := &merger{shape: d.shape(), adopting: d.policy.Adopt}
+	kept := keeper{shape: d.shape(), live: d.Before}
+	if d.state != nil {
+		kept.paths = d.state.Keep
 	}
-	m.base = j.baseline()
-	m.base.content, _ = j.withKept(j.withLiveValues(m.base.content))
+	m.want, d.nextState.Keep = kept.withKept(d.ignorer.withLiveValues(d.want))
+	if d.Takeover {
+		m.forgetKubectlDefaults(d.lastApplied())
+	}
+	m.base = d.baseline()
+	m.base.content, _ = kept.withKept(d.ignorer.withLiveValues(m.base.content))
 
 	// Labels and annotations are never dropped as a whole: the marks live there.
 	want, sections := m.want, []string{"labels", "annotations"}
 	for _, section := range sections {
-		if object.Get[any](want, "metadata", section) == nil && object.Get[any](j.Before, "metadata", section) != nil {
+		if object.Get[any](want, "metadata", section) == nil && object.Get[any](d.Before, "metadata", section) != nil {
 			want = object.With(want, object.Map{}, "metadata", section)
 		}
 	}
-	j.After = m.fields(cursor{typ: j.typ, last: m.base.content}, want, j.Before)
+	d.After = m.fields(cursor{typ: d.typ, last: m.base.content}, want, d.Before)
 	for _, section := range sections {
-		if entries, ok := object.Get[any](j.After, "metadata", section).(object.Map); ok && len(entries) == 0 {
-			delete(object.Get[object.Map](j.After, "metadata"), section) // the merge made this map
+		if entries, ok := object.Get[any](d.After, "metadata", section).(object.Map); ok && len(entries) == 0 {
+			delete(object.Get[object.Map](d.After, "metadata"), section) // the merge made this map
 		}
 	}
 	slices.SortFunc(m.edits, func(a, b edit) int { return strings.Compare(a.path.String(), b.path.String()) })
@@ -80,7 +84,8 @@ func (m *merger) value(at cursor, want, live any) any {
 		}
 	case []any:
 		if want, ok := want.([]any); ok {
-			if merged, ok := m.items(at, want, live); ok {
+			merged, isKeyed := m.items(at, want, live)
+			if isKeyed {
 				return merged
 			}
 		}
@@ -91,7 +96,8 @@ func (m *merger) value(at cursor, want, live any) any {
 func (m *merger) fields(at cursor, want, live object.Map) object.Map {
 	out, editsBefore := maps.Clone(live), len(m.edits)
 	set := func(name string, value any) {
-		if out[name] = value; value == nil {
+		out[name] = value
+		if value == nil {
 			delete(out, name)
 		}
 	}
@@ -118,17 +124,18 @@ func (m *merger) fields(at cursor, want, live object.Map) object.Map {
 }
 
 func (m *merger) noteEmptied(at cursor, before, after int) {
-	m.empties = m.empties || before > 0 && after == 0 && at.typ == nil
+	m.emptiesCollection = m.emptiesCollection || before > 0 && after == 0 && at.typ == nil
 }
 
 // whole merges a scalar, an atomic value, or one that live lacks.
 func (m *merger) whole(at cursor, want, live any) any {
-	switch fit := compare(at.typ, want, live); {
-	case fit == same:
+	nearness := compare(at.typ, want, live)
+	switch {
+	case nearness == same:
 		return live
-	case fit == within && m.adopting, fit < different && m.undisturbed(at, want):
+	case nearness == within && m.adopting, nearness < different && m.isAsWeApplied(at, want):
 		if live != nil {
-			m.spared = append(m.spared, at.path)
+			m.atomicsLeft = append(m.atomicsLeft, at.path)
 		}
 		return live
 	}
@@ -136,10 +143,10 @@ func (m *merger) whole(at cursor, want, live any) any {
 	return want
 }
 
-// undisturbed reports whether we applied this very value and nobody has written
+// isAsWeApplied reports whether we applied this very value and nobody has written
 // it since, for that would have taken it from us. What else the live value has is
 // then the server's defaults, and no dry run is needed to know it.
-func (m *merger) undisturbed(at cursor, want any) bool {
+func (m *merger) isAsWeApplied(at cursor, want any) bool {
 	unchanged := m.base.sameManifest || m.base.exact && m.baseIsOurs() && object.Equal(at.last, want)
 	return unchanged && has(m.of(own), at.path)
 }

@@ -91,8 +91,14 @@ func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
 				if len(upcoming) > 0 && upcoming[0] == live.keys[next].String() {
 					return
 				}
-			} else if c := live.cursor(next); c.last == nil || m.drop(c, liveItems[next]) != nil {
-				out = append(out, liveItems[next])
+				continue
+			}
+			item := liveItems[next]
+			if place := live.cursor(next); place.last != nil {
+				item = m.drop(place, item)
+			}
+			if item != nil {
+				out = append(out, item)
 			}
 		}
 	}

@@ -13,17 +13,17 @@ import (
 // The digest says that the manifest is the one last applied. Any change or
 // removal by someone else would have taken a field out of our Apply entry.
 func (p *Planner) DecideFromMetadata(m Manifest, metadata *object.Live) *Decision {
-	j, ok := p.start(m, metadata)
-	if !ok || p.Adopt || j.Takeover || metadata.Terminating || !j.wasServerSide() || j.state.Digest == "" {
+	d, ok := p.newDraft(m, metadata)
+	if !ok || p.Adopt || d.Takeover || metadata.Terminating || !d.wasServerSide() || d.state.Digest == "" {
 		return nil
 	}
-	j.chooseMode()
-	usesRules := len(j.rules) > 0 || len(j.next.Ignore) > 0 || len(p.Ignore) > 0 ||
-		object.Get[string](j.want, "metadata", "annotations", object.AnnotationIgnore) != ""
-	if usesRules || j.Blocks() || j.marksAreStale() || !covers(j.holders.ownApplied(), cursor{typ: j.typ}, j.want) {
+	d.chooseMode()
+	usesRules := len(d.ignorer.inForce) > 0 || len(d.nextState.Ignore) > 0 || len(p.Ignore) > 0 ||
+		object.Get[string](d.want, "metadata", "annotations", object.AnnotationIgnore) != ""
+	if usesRules || d.Blocks() || d.marksAreStale() || !covers(d.holders.ownApplied(), cursor{typ: d.typ}, d.want) {
 		return nil
 	}
-	return &Decision{Action: Unchanged, Mode: j.Mode}
+	return &Decision{Action: Unchanged, Mode: d.Mode}
 }
 
 // covers reports whether the set proves that a value is as it was applied.

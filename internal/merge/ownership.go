@@ -32,56 +32,51 @@ func OwnershipOf(id object.ID, marks object.Marks, set string) (Ownership, *obje
 	return Ours, state, nil
 }
 
-// checkOwnership reports whether planning can go on. It does after a refusal, so
-// that the user sees what lifting it would change.
-func (j *job) checkOwnership() bool {
-	if j.live == nil {
-		return true
-	}
-	owner, state, err := OwnershipOf(j.manifest.ID, j.live.Marks, j.policy.Set)
+// checkOwnership reads the state of the live object, and refuses one that is not ours.
+func (d *draft) checkOwnership() {
+	owner, state, err := OwnershipOf(d.manifest.ID, d.live.Marks, d.policy.Set)
 	if err != nil {
-		j.fail(Invalid, nil, err.Error(), "upgrade kapply")
-		return false
+		d.fail(Invalid, nil, err.Error(), "upgrade kapply")
+		return
 	}
-	if j.live.Terminating && (!j.policy.Replace || owner != Ours || !IsReplaceable(j.manifest.ID)) {
-		j.fail(Terminating, nil, "it is being deleted", "wait until it is gone, then run again; if it stays, look at its finalizers")
-		return false
+	if d.live.Terminating && (!d.policy.Replace || owner != Ours || !IsReplaceable(d.manifest.ID)) {
+		d.fail(Terminating, nil, "it is being deleted", "wait until it is gone, then run again; if it stays, look at its finalizers")
+		return
 	}
-	j.state, j.Takeover = state, owner != Ours
-	if j.Takeover {
-		j.warnOfOtherTools()
+	d.state, d.Takeover = state, owner != Ours
+	if d.Takeover && (d.policy.Adopt || d.policy.Upsert) {
+		d.Findings = append(d.Findings, otherToolWarnings(d.manifest.ID, d.live)...)
 	}
 	switch {
-	case owner == Ours, j.policy.Upsert:
+	case owner == Ours, d.policy.Upsert:
 	case owner == OtherSet:
-		j.refuse(Foreign, nil, "it belongs to another set", "--upsert moves it into this one", "--upsert")
-	case j.policy.Adopt, j.isSpareServiceAccount():
-	case j.lostItsState():
-		j.refuse(Foreign, nil, "it has kapply's label but no usable "+object.AnnotationState+" annotation, as after `kubectl rollout undo`; its recorded ignore rules may be lost",
+		d.refuse(Foreign, nil, "it belongs to another set", "--upsert moves it into this one", "--upsert")
+	case d.policy.Adopt, isAutomaticAccount(d.manifest, d.live):
+	case lostItsState(d.manifest.ID, d.live):
+		d.refuse(Foreign, nil, "it has kapply's label but no usable "+object.AnnotationState+" annotation, as after `kubectl rollout undo`; its recorded ignore rules may be lost",
 			"take it back with `kapply adopt --ignore PATH`, naming those paths again")
 	default:
-		j.refuse(Foreign, nil, "it exists and is not kapply's"+writtenBy(j.live),
+		d.refuse(Foreign, nil, "it exists and is not kapply's"+writtenBy(d.live),
 			"`kapply adopt` takes it as it is; --upsert takes it and overwrites it", "--upsert")
 	}
-	return true
 }
 
 // lostItsState tells a former object of ours from a child that a controller
 // copied the label to.
-func (j *job) lostItsState() bool {
-	_, err := j.live.Marks.StateOf(j.manifest.ID)
-	isChild := j.live.Owners() != nil || j.manifest.ID.Type() == "Endpoints"
-	return j.live.Marks.Managed != "" && (j.live.Marks.State == "" || err != nil) && !isChild
+func lostItsState(id object.ID, live *object.Live) bool {
+	_, err := live.Marks.StateOf(id)
+	isChild := live.Owners() != nil || id.Type() == "Endpoints"
+	return live.Marks.Managed != "" && (live.Marks.State == "" || err != nil) && !isChild
 }
 
-// isSpareServiceAccount recognises the account that a controller puts into each
+// isAutomaticAccount recognises the account that a controller puts into each
 // new Namespace. A run that was killed leaves it untouched in a Namespace of ours.
-func (j *job) isSpareServiceAccount() bool {
-	if j.manifest.ID.Type() != object.ServiceAccount || j.manifest.ID.Name != "default" {
+func isAutomaticAccount(m Manifest, live *object.Live) bool {
+	if m.ID.Type() != object.ServiceAccount || m.ID.Name != "default" {
 		return false
 	}
-	untouched := len(j.live.Content) == len([]string{"apiVersion", "kind", "metadata"}) && len(managersOf(j.live)) == 0
-	return j.manifest.NamespaceIsNew || j.manifest.NamespaceIsOurs && untouched
+	untouched := len(live.Content) == len([]string{"apiVersion", "kind", "metadata"}) && len(managersOf(live)) == 0
+	return m.NamespaceIsNew || m.NamespaceIsOurs && untouched
 }
 
 func writtenBy(live *object.Live) string {
@@ -102,9 +97,9 @@ func managersOf(live *object.Live) []string {
 	return managers
 }
 
-func (j *job) recordedManager() string {
-	if j.state == nil {
-		return j.policy.Manager
+func (d *draft) recordedManager() string {
+	if d.state == nil {
+		return d.policy.Manager
 	}
-	return j.state.Manager
+	return d.state.Manager
 }

@@ -18,7 +18,7 @@ type shape struct {
 	root *gotype.Type
 }
 
-func (j *job) shape() shape { return shape{j.holders, j.typ} }
+func (d *draft) shape() shape { return shape{d.holders, d.typ} }
 
 // cursor is a place in an object.
 type cursor struct {
@@ -55,7 +55,8 @@ func (s shape) isAtomicMap(at cursor, live object.Map) bool {
 
 // listKey returns the key fields of a list, or nil if it is atomic.
 func (s shape) listKey(at cursor, live []any) []string {
-	switch member, below := lookup(s.everyone(), at.path); {
+	member, below := lookup(s.everyone(), at.path)
+	switch {
 	case below != nil:
 		return listKeyIn(below)
 	case member && len(live) > 0:
@@ -139,7 +140,8 @@ func (s shape) filter(at cursor, value any, keep func(fieldpath.Path) bool) any 
 	}
 	var kept []part
 	for _, p := range parts {
-		if p.value = s.filter(p.cursor, p.value, keep); p.value != nil {
+		p.value = s.filter(p.cursor, p.value, keep)
+		if p.value != nil {
 			kept = append(kept, p)
 		}
 	}

@@ -30,9 +30,8 @@ func (w Write) After(resourceVersion string) Write {
 	return Write{w.Method, object.With(w.content, resourceVersion, "metadata", "resourceVersion")}
 }
 
-func (j *job) createWrite() Write {
-	content := j.marks().On(j.After)
-	if j.Mode == object.ClientSide {
+func createWrite(mode object.Mode, content object.Map) Write {
+	if mode == object.ClientSide {
 		return Write{Post, content}
 	}
 	// A POST would leave an Update entry that holds the defaults. An apply with a
@@ -40,51 +39,52 @@ func (j *job) createWrite() Write {
 	return Write{Apply, content}.After("1")
 }
 
-func (j *job) guarded(method Method, content object.Map) Write {
-	return Write{method, object.With(content, j.live.UID, "metadata", "uid")}.After(j.live.ResourceVersion)
+// guarded returns a write that fails if live has changed since it was read.
+func guarded(live *object.Live, method Method, content object.Map) Write {
+	return Write{method, object.With(content, live.UID, "metadata", "uid")}.After(live.ResourceVersion)
 }
 
-// patchTo returns the merge patch from the live object to content with marks.
+// patchBetween returns the merge patch from the live object to content with marks.
 // Under the resourceVersion guard it is safe to send a changed list whole.
-func (j *job) patchTo(content object.Map, marks object.Marks) object.Map {
-	return object.MergePatch(j.live.Marks.On(j.Before), marks.On(content))
+func patchBetween(live *object.Live, content object.Map, marks object.Marks) object.Map {
+	return object.MergePatch(live.Marks.On(live.Content), marks.On(content))
 }
 
-func (j *job) updateClientSide(m *merger) {
-	patch := j.patchTo(j.After, j.marks())
-	if j.Takeover || j.state.Manager != j.policy.Manager {
-		patch = withManagedFields(patch, j.handover(m))
+func (d *draft) updateClientSide(m *merger) {
+	patch := patchBetween(d.live, d.After, d.marks())
+	if d.Takeover || d.state.Manager != d.policy.Manager {
+		patch = withManagedFields(patch, d.handover(m).entries())
 	}
-	j.DryRun = j.guarded(MergePatch, patch)
-	j.Writes = []Write{j.DryRun}
+	d.DryRun = guarded(d.live, MergePatch, patch)
+	d.Writes = []Write{d.DryRun}
 }
 
-func (j *job) updateServerSide(m *merger) {
-	if !j.needsHandover(m) && !m.empties {
-		j.DryRun = j.applyWrite(m, j.holders.entries())
-		j.Writes = []Write{j.DryRun}
+func (d *draft) updateServerSide(m *merger) {
+	if !d.needsHandover(m) && !m.emptiesCollection {
+		d.DryRun = d.applyWrite(m, d.holders.entries())
+		d.Writes = []Write{d.DryRun}
 		return
 	}
-	entries := j.handover(m)
+	entries := d.handover(m).entries()
 	var values object.Map
-	if m.empties { // an apply would remove the map or the list along with its last entry
-		values = j.patchTo(j.After, j.live.Marks)
+	if m.emptiesCollection { // an apply would remove the map or the list along with its last entry
+		values = patchBetween(d.live, d.After, d.live.Marks)
 	}
-	j.Writes = []Write{j.guarded(MergePatch, withManagedFields(values, entries)), j.applyWrite(m, entries)}
+	d.Writes = []Write{guarded(d.live, MergePatch, withManagedFields(values, entries)), d.applyWrite(m, entries)}
 	// A dry run of the apply would not see the handover, and miss the removals.
-	j.DryRun = j.guarded(MergePatch, j.patchTo(j.After, j.marks()))
+	d.DryRun = guarded(d.live, MergePatch, patchBetween(d.live, d.After, d.marks()))
 }
 
-func (j *job) applyWrite(m *merger, entries []entry) Write {
+func (d *draft) applyWrite(m *merger, entries []entry) Write {
 	content := m.want
-	for _, path := range m.spared {
-		live, _ := path.Find(j.Before)
+	for _, path := range m.atomicsLeft {
+		live, _ := path.Find(d.Before)
 		content = object.Get[object.Map](path.With(content, live))
 	}
 	// Sending an ignored value that another manager holds would make it ours too.
 	others := union(entries, func(e entry) bool { return e.class != own })
-	content = j.rewrite(content, j.Before, j.rules, func(site fieldpath.Site) any {
+	content = d.ignorer.rewrite(content, d.Before, func(site fieldpath.Site) any {
 		return m.filter(m.cursorAt(site.Path), site.Want, func(path fieldpath.Path) bool { return !touches(others, path) })
 	})
-	return j.guarded(Apply, j.marks().On(object.WithoutNulls(content)))
+	return guarded(d.live, Apply, d.marks().On(object.WithoutNulls(content)))
 }
