@@ -19,25 +19,25 @@ func (d *draft) adoptInPlace(m *merger) {
 	// The dry run has the edits, so that the server can say which are real.
 	d.DryRun = patchTo(d.After)
 	for _, e := range m.edits {
-		d.Findings = append(d.Findings, mismatches(d.manifest.ID, e.changes())...)
+		d.refuseMismatches(e.changes())
 	}
 }
 
-func mismatches(id object.ID, changes []fieldpath.Change) []Finding {
-	var findings []Finding
+func (d *draft) refuseMismatches(changes []fieldpath.Change) {
 	for _, change := range changes {
 		entries := object.Get[object.Map](change.New)
 		if change.Old == nil && len(entries) > 0 && !change.Path[len(change.Path)-1].IsItem {
 			// An absent map is reported by its keys, so that ignoring them hides no more.
-			findings = append(findings, mismatches(id, fieldpath.Compare(change.Path, object.Map{}, entries))...)
-		} else {
-			findings = append(findings, mismatch(id, change))
+			d.refuseMismatches(fieldpath.Compare(change.Path, object.Map{}, entries))
+			continue
 		}
+		d.refuse(Mismatch, change.Path, describeMismatch(d.manifest.ID, change),
+			"--ignore keeps the live value from now on; --upsert applies the manifest's",
+			"--ignore", d.manifest.ID.Kind+":"+change.Path.String())
 	}
-	return findings
 }
 
-func mismatch(id object.ID, change fieldpath.Change) Finding {
+func describeMismatch(id object.ID, change fieldpath.Change) string {
 	message := fmt.Sprintf("%s differs from the manifest", change.Path)
 	live, liveOK := showValue(id, change.Old)
 	want, wantOK := showValue(id, change.New)
@@ -47,11 +47,7 @@ func mismatch(id object.ID, change fieldpath.Change) Finding {
 	case liveOK && wantOK:
 		message = fmt.Sprintf("%s is %s in the cluster and %s in the manifest", change.Path, live, want)
 	}
-	return Finding{
-		Severity: Refusal, Code: Mismatch, Path: change.Path, Message: message,
-		Hint:  "--ignore keeps the live value from now on; --upsert applies the manifest's",
-		Flags: []string{"--ignore", id.Kind + ":" + change.Path.String()},
-	}
+	return message
 }
 
 // editRules is adopt on an object that is ours already: it records rules and

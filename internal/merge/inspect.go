@@ -28,8 +28,8 @@ type inspector struct {
 	lenient bool           // unknown fields pass
 	path    fieldpath.Path // a stack, reused from field to field
 
-	findings []Finding
-	hazards  hazards
+	report  Decision // only its findings are set
+	hazards hazards
 }
 
 func inspect(id object.ID, typ *gotype.Type, content object.Map, lenient bool) ([]Finding, hazards) {
@@ -37,10 +37,10 @@ func inspect(id object.ID, typ *gotype.Type, content object.Map, lenient bool) (
 	in.value(typ, content)
 	// Maps are visited in no order.
 	byPath := func(a, b Finding) int { return strings.Compare(a.Path.String(), b.Path.String()) }
-	slices.SortFunc(in.findings, byPath)
+	slices.SortFunc(in.report.Findings, byPath)
 	slices.SortFunc(in.hazards.duplicates, byPath)
 	slices.Sort(in.hazards.clientSide)
-	return in.findings, in.hazards
+	return in.report.Findings, in.hazards
 }
 
 func (in *inspector) here() fieldpath.Path { return slices.Clone(in.path) }
@@ -53,8 +53,7 @@ func (in *inspector) child(step fieldpath.Step, typ *gotype.Type, value any) {
 
 func (in *inspector) value(typ *gotype.Type, value any) {
 	if wanted, hint := mistyped(typ.Kind(), value); wanted != "" {
-		message := fmt.Sprintf("%s must be %s", in.path, wanted)
-		in.findings = append(in.findings, Finding{Severity: Error, Code: Invalid, Path: in.here(), Message: message, Hint: hint})
+		in.report.fail(Invalid, in.here(), fmt.Sprintf("%s must be %s", in.path, wanted), hint)
 		return
 	}
 	switch value := value.(type) {
@@ -141,8 +140,7 @@ func (in *inspector) unknownField(typ *gotype.Type, name string) {
 	if nearest := text.Nearest(name, typ.FieldNames()); nearest != "" {
 		hint = fmt.Sprintf("did you mean %q?", nearest)
 	}
-	message := fmt.Sprintf("%s is misspelt, or newer than this kapply", path)
-	in.findings = append(in.findings, Finding{Severity: Warning, Code: UnknownField, Path: path, Message: message, Hint: hint})
+	in.report.warn(UnknownField, path, fmt.Sprintf("%s is misspelt, or newer than this kapply", path), hint)
 	in.hazards.clientSide = append(in.hazards.clientSide, fmt.Sprintf("kapply does not know the field %s", path))
 }
 
