@@ -20,7 +20,7 @@ const (
 // Version is the release of Kubernetes to test against.
 func Version() string { return cmp.Or(os.Getenv("KUBE_VERSION"), defaultVersion) }
 
-// Binaries returns a folder with kube-apiserver, etcd and kubectl, which it
+// Binaries returns a folder with kube-apiserver and kubectl, which it
 // installs if it has to.
 func Binaries() (string, error) {
 	if dir := os.Getenv("KUBEBUILDER_ASSETS"); dir != "" {
@@ -51,21 +51,36 @@ func controllerManager(binaries string) (string, error) {
 
 var errNoConda = errors.New("none of micromamba, mamba and conda is on PATH")
 
-func fromConda() (string, error) {
+func cacheDir() (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", err
 	}
-	prefix := filepath.Join(cache, "kapply-test", Version())
-	if err := os.MkdirAll(filepath.Dir(prefix), 0o755); err != nil {
+	dir := filepath.Join(cache, "kapply-test")
+	return dir, os.MkdirAll(dir, 0o755)
+}
+
+// lockCache keeps test packages that run side by side from installing the same thing.
+func lockCache(name string) (unlock func(), err error) {
+	cache, err := cacheDir()
+	if err != nil {
+		return nil, err
+	}
+	return lockedfile.MutexAt(filepath.Join(cache, name+".lock")).Lock()
+}
+
+func fromConda() (string, error) {
+	cache, err := cacheDir()
+	if err != nil {
 		return "", err
 	}
-	unlock, err := lockedfile.MutexAt(prefix + ".lock").Lock() // test packages run side by side
+	unlock, err := lockCache(Version())
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
 
+	prefix := filepath.Join(cache, Version())
 	bin := filepath.Join(prefix, "bin")
 	if _, err := os.Stat(filepath.Join(bin, "kube-apiserver")); err == nil {
 		return bin, nil
@@ -73,7 +88,7 @@ func fromConda() (string, error) {
 	for _, tool := range []string{"micromamba", "mamba", "conda"} {
 		if _, err := exec.LookPath(tool); err == nil {
 			_, err := output(tool, "create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge",
-				"kubernetes-server="+Version(), "kubernetes-client="+Version(), "etcd")
+				"kubernetes-server="+Version(), "kubernetes-client="+Version())
 			return bin, err
 		}
 	}
