@@ -10,14 +10,16 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/kapply/kapply/internal/testcluster"
 )
 
-type userKey struct{}
+type (
+	userKey    struct{}
+	limitedKey struct{} // the users that the limited command made, by name
+)
 
 type scriptCommand = func(ts *testscript.TestScript, negated bool, args []string)
 
@@ -25,7 +27,7 @@ func scriptCommands() map[string]scriptCommand {
 	commands := map[string]scriptCommand{}
 	for name, run := range map[string]func(*testscript.TestScript, []string){
 		"exits": exits, "field": field, "eventually": eventually, "replace": replace, "repeat": repeat,
-		"requests": requests, "limited": limited, "serve": serve,
+		"requests": requests, "requested": requested, "limited": limited, "serve": serve,
 		"controllers": func(ts *testscript.TestScript, _ []string) { ts.Check(cluster.NoControllers) },
 	} {
 		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {
@@ -61,15 +63,36 @@ func field(ts *testscript.TestScript, args []string) {
 
 func eventually(ts *testscript.TestScript, args []string) {
 	pattern := regexp.MustCompile(args[0])
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(200 * time.Millisecond) {
+	ts.Check(waitFor(func() error {
 		out, err := userOf(ts).Kubectl("", args[1:]...)
-		if err == nil && pattern.MatchString(out) {
-			return
+		if err == nil && !pattern.MatchString(out) {
+			return fmt.Errorf("the output never matched %s; the last was %q", pattern, out)
 		}
-		if time.Now().After(deadline) {
-			ts.Fatalf("the output never matched %s; the last was %q, %v", pattern, out, err)
-		}
+		return err
+	}))
+}
+
+// requested lets a script act at a known point of a kapply that runs in the background.
+func requested(ts *testscript.TestScript, args []string) {
+	want, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	pattern, user := regexp.MustCompile(args[1]), userOf(ts)
+	if len(args) > 2 {
+		user = ts.Value(limitedKey{}).(map[string]*testcluster.User)[args[2]]
 	}
+	ts.Check(waitFor(func() error {
+		all, err := user.PeekRequests()
+		count := 0
+		for _, r := range all {
+			if strings.HasPrefix(r.UserAgent, "kapply") && pattern.MatchString(r.Verb+" "+r.URI) {
+				count++
+			}
+		}
+		if err == nil && count < want {
+			return fmt.Errorf("%d requests match %s, want %d", count, pattern, want)
+		}
+		return err
+	}))
 }
 
 func replace(ts *testscript.TestScript, args []string) {
@@ -131,6 +154,7 @@ func limited(ts *testscript.TestScript, args []string) {
 		ts.Check(err)
 	}
 	eventually(ts, []string{"yes", "auth", "can-i", strings.Split(args[1], ",")[0], strings.Split(args[2], ",")[0], "--as", user.Name})
+	ts.Value(limitedKey{}).(map[string]*testcluster.User)[args[0]] = user
 	ts.Setenv(strings.ToUpper(args[0]), user.Kubeconfig)
 }
 

@@ -57,20 +57,28 @@ func TestPermanentErrorsAreNotRetried(t *testing.T) {
 
 func TestSilentOrAbsentServerEndsInOneError(t *testing.T) {
 	u := tenantFor(t)
+	var silent atomic.Bool
 	proxy := u.Proxy(t, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if !strings.Contains(r.URL.Path, "configmaps") {
+		if !silent.Load() {
 			next.ServeHTTP(w, r)
 			return
 		}
 		<-r.Context().Done()
 	})
-	for _, want := range []string{"the server does not answer", "connection refused"} {
+	// With discovery cached, the server never has to answer within the short time-out.
+	u.kapply(0, configMap("a", ""), "apply", "--kubeconfig", proxy.Kubeconfig)
+	requireOneError := func(want string) {
+		t.Helper()
 		p := u.kapply(1, configMaps(60), "apply", "--kubeconfig", proxy.Kubeconfig, "--request-timeout", "1s")
-		if u.contains(&p.stderr, want); strings.Count(p.stderr.String(), "error:") != 1 {
+		u.contains(&p.stderr, want)
+		if strings.Count(p.stderr.String(), "error:") != 1 {
 			t.Errorf("want one error:\n%s", &p.stderr)
 		}
-		proxy.Close()
 	}
+	silent.Store(true)
+	requireOneError("the server does not answer")
+	proxy.Close()
+	requireOneError("connection refused")
 }
 
 func TestLostAnswers(t *testing.T) {
@@ -144,7 +152,7 @@ func TestExpiredContinueTokenRestartsTheList(t *testing.T) {
 func TestClosedWatchResumes(t *testing.T) {
 	u := tenantFor(t)
 	var watches atomic.Int64
-	pod := "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: c}]}}"
+	pod := "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: c, image: stuck}]}}"
 	proxy := u.Proxy(t, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if !r.URL.Query().Has("watch") {
 			next.ServeHTTP(w, r)
@@ -182,10 +190,13 @@ func TestServerRestart(t *testing.T) {
 	var writes atomic.Int64
 	proxy := u.Proxy(t, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 		if testcluster.IsWrite(r) && writes.Add(1) == 5 {
-			go func() { restarted <- own.Restart() }()
-			for _, err := u.Kubectl("", "get", "--raw", "/livez"); err == nil; _, err = u.Kubectl("", "get", "--raw", "/livez") {
-				continue // until it is down
+			if err := own.StopServer(); err != nil {
+				t.Error(err)
 			}
+			// This write is sure to find no server. Its retries race with the start.
+			next.ServeHTTP(w, r)
+			go func() { restarted <- own.ResumeServer() }()
+			return
 		}
 		next.ServeHTTP(w, r)
 	})

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/kapply/kapply/internal/cli"
 	"github.com/kapply/kapply/internal/testcluster"
 )
 
@@ -24,7 +26,25 @@ type withCluster struct{ *testing.M }
 func (m withCluster) Run() int { return testcluster.Main(&cluster, m.M.Run) }
 
 func TestMain(m *testing.M) {
-	testscript.Main(withCluster{m}, map[string]func(){"kapply": main, "kubectl-kapply": main})
+	testscript.Main(withCluster{m}, map[string]func(){"kapply": observedMain, "kubectl-kapply": main})
+}
+
+const interruptFileVariable = "TEST_INTERRUPT_FILE"
+
+// observedMain is main, but can be asked to create a file once a signal has taken
+// effect. Nothing else shows that from outside while writes are in flight.
+func observedMain() {
+	path := os.Getenv(interruptFileVariable)
+	if path == "" {
+		main()
+		return
+	}
+	ctx := interruptible()
+	context.AfterFunc(ctx, func() {
+		// Cause returns only when the contexts that derive from ctx have ended too.
+		_ = os.WriteFile(path, []byte(context.Cause(ctx).Error()), 0o600) // else the test times out
+	})
+	os.Exit(cli.Run(ctx, os.Args, os.Stdin, os.Stdout, os.Stderr))
 }
 
 // TestScripts runs one script for each user story. testdata/script/README.md
@@ -61,6 +81,7 @@ func runScripts(t *testing.T, dir, mode string) {
 				return err
 			}
 			env.Values[userKey{}] = user
+			env.Values[limitedKey{}] = map[string]*testcluster.User{}
 			env.Vars = append(env.Vars, user.Env()...)
 			env.Setenv("PATH", env.Getenv("PATH")+string(os.PathListSeparator)+cluster.Binaries)
 			env.Setenv("NS", user.Name)

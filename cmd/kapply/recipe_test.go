@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"testing"
-	"time"
 )
 
 // TestShellRecipe runs the script in docs/ci.md, under the Role that is there too.
@@ -25,11 +24,12 @@ func TestShellRecipe(t *testing.T) {
 	}
 	u.kubectl(block("apiVersion: rbac"), "create", "-f", "-")
 	u.kubectl("", "create", "rolebinding", "deployer", "--role", "deployer", "--user", deployer.Name)
-	for range 100 { // until the authoriser has seen it
-		if _, err := deployer.Kubectl("", "get", "services", "-n", u.Name); err == nil {
-			break
-		}
-		time.Sleep(100 * time.Millisecond)
+	err = waitFor(func() error { // until the authoriser has seen it
+		_, err := deployer.Kubectl("", "get", "services", "-n", u.Name)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
 
 	dir := t.TempDir()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -17,7 +18,7 @@ import (
 
 // holdWrites starts an apply of 20 objects, 3 at a time, and returns when 5 are
 // written and the next 3 are held in flight.
-func holdWrites(u tenant) (p *process, release func()) {
+func holdWrites(u tenant, env ...string) (p *process, release func()) {
 	var writes atomic.Int64
 	held, released := make(chan bool, 20), make(chan bool)
 	proxy := u.Proxy(u.t, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
@@ -27,7 +28,9 @@ func holdWrites(u tenant) (p *process, release func()) {
 		}
 		next.ServeHTTP(w, r)
 	})
-	p = u.start(u.command(configMaps(20), "apply", "-f", "-", "--concurrency", "3", "--kubeconfig", proxy.Kubeconfig))
+	p = u.command(configMaps(20), "apply", "-f", "-", "--concurrency", "3", "--kubeconfig", proxy.Kubeconfig)
+	p.Env = append(p.Env, env...)
+	u.start(p)
 	for range 3 {
 		select {
 		case <-held:
@@ -44,12 +47,19 @@ func TestSignalReportsExactlyWhatWasWritten(t *testing.T) {
 	for signal, code := range map[syscall.Signal]int{syscall.SIGINT: 130, syscall.SIGTERM: 143} {
 		t.Run(fmt.Sprint(code), func(t *testing.T) {
 			u := tenantFor(t)
-			p, release := holdWrites(u)
+			interrupted := filepath.Join(t.TempDir(), "interrupted")
+			p, release := holdWrites(u, interruptFileVariable+"="+interrupted)
 			if err := p.Process.Signal(signal); err != nil {
 				t.Fatal(err)
 			}
-			time.Sleep(time.Second) // nothing outside shows that it has arrived
+			err := waitFor(func() error {
+				_, err := os.Stat(interrupted)
+				return err
+			})
 			release()
+			if err != nil {
+				t.Fatal("the signal never arrived:", err)
+			}
 			u.require(p, code)
 			stored := u.kubectl("", "get", "configmaps", "-l", "kapply/managed", "-o", "name")
 			if printed := strings.ReplaceAll(p.stdout.String(), " created", ""); printed != stored {

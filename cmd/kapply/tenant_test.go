@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/kapply/kapply/internal/testcluster"
 )
@@ -86,6 +87,19 @@ func (u tenant) contains(text *bytes.Buffer, want string) {
 	u.t.Helper()
 	if !strings.Contains(text.String(), want) {
 		u.t.Errorf("want %q in:\n%.3000s", want, text)
+	}
+}
+
+// waitFor repeats a check until it passes. The limit only ends a test that has
+// failed, so it is far beyond what a busy machine needs.
+func waitFor(check func() error) error {
+	deadline := time.Now().Add(2 * time.Minute)
+	for {
+		err := check()
+		if err == nil || time.Now().After(deadline) {
+			return err
+		}
+		time.Sleep(200 * time.Millisecond)
 	}
 }
 

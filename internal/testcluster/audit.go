@@ -41,28 +41,38 @@ func (r Request) IsWrite() bool {
 
 // Requests returns what the user has asked of the server since the last call.
 func (u *User) Requests() ([]Request, error) {
+	requests, size, err := u.uncounted()
+	u.counted += size
+	return requests, err
+}
+
+// PeekRequests is Requests, but leaves them for the next call too.
+func (u *User) PeekRequests() ([]Request, error) {
+	requests, _, err := u.uncounted()
+	return requests, err
+}
+
+func (u *User) uncounted() (requests []Request, size int64, err error) {
 	file, err := os.Open(u.cluster.auditLog())
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(io.NewSectionReader(file, u.counted, math.MaxInt64-u.counted))
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	data = data[:bytes.LastIndexByte(data, '\n')+1] // another user's line may be half written
-	u.counted += int64(len(data))
 
-	var requests []Request
 	for line := range bytes.Lines(data) {
 		if !bytes.Contains(line, []byte(`"username":"`+u.Name+`"`)) {
 			continue
 		}
 		var r Request
 		if err := json.Unmarshal(line, &r); err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		requests = append(requests, r)
 	}
-	return requests, nil
+	return requests, int64(len(data)), nil
 }

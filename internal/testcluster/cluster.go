@@ -14,9 +14,12 @@ import (
 	"github.com/go-logr/logr"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/kapply/kapply/internal/testcluster/kubelet"
 )
 
-// Cluster is a kube-apiserver with its etcd. It has no kubelet, so Pods stay Pending.
+// Cluster is a kube-apiserver with its etcd. With controllers, it also has
+// one node, which a stand-in kubelet serves.
 type Cluster struct {
 	Binaries string // the folder that has kubectl
 
@@ -26,10 +29,12 @@ type Cluster struct {
 	dir         string
 	env         *envtest.Environment
 	controllers *exec.Cmd
+	kubelet     *kubelet.Kubelet
 	users       sync.Mutex
 }
 
-// Start starts a cluster, and with controllers a kube-controller-manager for it.
+// Start starts a cluster, and with controllers a kube-controller-manager and a
+// kubelet for it.
 func Start(controllers bool) (*Cluster, error) {
 	log.SetLogger(logr.Discard())
 	binaries, err := Binaries()
@@ -58,12 +63,22 @@ func (c *Cluster) startServer() error {
 	if err := os.WriteFile(policy, []byte(auditPolicy), 0o600); err != nil {
 		return err
 	}
-	c.env = &envtest.Environment{BinaryAssetsDirectory: c.Binaries, UseExistingCluster: new(false), ControlPlaneStartTimeout: 2 * time.Minute}
+	etcd, err := etcdBinary()
+	if err != nil {
+		return err
+	}
+	c.env = &envtest.Environment{
+		BinaryAssetsDirectory:    c.Binaries,
+		UseExistingCluster:       new(false),
+		ControlPlane:             envtest.ControlPlane{Etcd: &envtest.Etcd{Path: etcd}},
+		ControlPlaneStartTimeout: 2 * time.Minute,
+		ControlPlaneStopTimeout:  2 * time.Minute,
+	}
 	c.env.ControlPlane.GetAPIServer().CertDir = c.dir // so that a restart keeps its certificates
 	flags := c.env.ControlPlane.GetAPIServer().Configure().
 		Set("advertise-address", "127.0.0.1").
 		Set("endpoint-reconciler-type", "none").
-		Set("service-cluster-ip-range", "10.96.0.0/16").
+		Set("service-cluster-ip-range", "127.96.0.0/16"). // the server dials a webhook's Service
 		Set("shutdown-watch-termination-grace-period", "1s").
 		Set("audit-policy-file", policy).
 		Set("audit-log-path", c.auditLog()).
@@ -71,7 +86,7 @@ func (c *Cluster) startServer() error {
 	if c.NoControllers == nil { // without them no namespace gets its default account
 		flags.Disable("disable-admission-plugins")
 	}
-	_, err := c.env.Start()
+	_, err = c.env.Start()
 	return err
 }
 
@@ -80,23 +95,29 @@ func (c *Cluster) startControllers(binary string) error {
 	if err != nil {
 		return err
 	}
+	// The node sends no heartbeats, for which nodelifecycle would evict its Pods,
+	// and has no driver that could attach a volume.
 	c.controllers = exec.Command(binary, "--kubeconfig", user.Kubeconfig, "--secure-port=0", "--leader-elect=false",
-		"--kube-api-qps=200", "--kube-api-burst=200", "--controllers=*,-serviceaccount-token")
-	return c.controllers.Start()
-}
-
-// Restart stops the API server and starts it again, with its data and its port.
-func (c *Cluster) Restart() error {
-	server := c.env.ControlPlane.GetAPIServer()
-	if err := server.Stop(); err != nil {
+		"--kube-api-qps=200", "--kube-api-burst=200", "--controllers=*,-serviceaccount-token,-nodelifecycle,-attachdetach")
+	if err := c.controllers.Start(); err != nil {
 		return err
 	}
-	return server.Start()
+	c.kubelet, err = kubelet.Start(user.Config)
+	return err
 }
+
+// StopServer stops the API server alone, and returns when it has ended.
+func (c *Cluster) StopServer() error { return c.env.ControlPlane.GetAPIServer().Stop() }
+
+// ResumeServer starts the API server again, with its data and its port.
+func (c *Cluster) ResumeServer() error { return c.env.ControlPlane.GetAPIServer().Start() }
 
 // Stop ends every process and removes every file.
 func (c *Cluster) Stop() error {
 	var errs []error
+	if c.kubelet != nil {
+		c.kubelet.Stop()
+	}
 	if c.controllers != nil && c.controllers.Process != nil {
 		errs = append(errs, c.controllers.Process.Kill())
 		_ = c.controllers.Wait() // it reports the kill

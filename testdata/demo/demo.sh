@@ -45,7 +45,7 @@ step() {
 
 widgets 1000 >deploy/crd.yaml
 step 1 kubectl apply -f deploy/crd.yaml
-step 0 kapply apply -f deploy
+step 0 kapply apply -f deploy --wait
 
 printf '\n# A new image, and a new field in the CRD.\n'
 widgets 1001 >deploy/crd.yaml
@@ -55,3 +55,7 @@ step 0 kapply apply -f deploy
 step 0 kubectl scale -n shop deployment/web --replicas 7
 step 3 kapply apply -f deploy
 step 0 kapply apply -f deploy --ignore spec.replicas
+
+printf '\n# An image that crashes. The stand-in kubelet plays the part, and --wait says why.\n'
+sed -i.old 's/web:1.1/web:bad/' deploy/app.yaml
+step 1 kapply apply -f deploy --ignore spec.replicas --wait --timeout 5s
