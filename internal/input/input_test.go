@@ -34,7 +34,7 @@ func enterFolder(t *testing.T, files map[string]string) {
 // outline has a line for each object, then each warning, then each error.
 func outline(content split.Content) (lines []string) {
 	for _, object := range content.Objects {
-		lines = append(lines, filepath.ToSlash(object.Position.String()))
+		lines = append(lines, filepath.ToSlash(object.String()))
 	}
 	for _, warning := range content.Warnings {
 		lines = append(lines, fmt.Sprintf("warning: %v (%s)", warning, warning.Hint))
