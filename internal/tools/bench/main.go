@@ -18,6 +18,7 @@ type bench struct {
 	cluster   *testcluster.Cluster
 	dir       string
 	kapply    string
+	baseline  string // another kapply, which takes the place of kubectl
 	manifests string
 	runs      int
 	tenants   int
@@ -39,6 +40,7 @@ func main() {
 func run() (err error) {
 	b := &bench{}
 	flag.StringVar(&b.kapply, "kapply", "bin/kapply", "the binary to measure")
+	flag.StringVar(&b.baseline, "baseline", "", "another kapply binary to compare with, in place of kubectl")
 	flag.StringVar(&b.manifests, "manifests", "", "a folder of real CRDs, in place of generated ones")
 	flag.IntVar(&b.runs, "runs", 3, "how many runs each median is of")
 	only := flag.String("only", "", "a regular expression that picks workloads by name")
@@ -60,10 +62,10 @@ func run() (err error) {
 	}
 	defer func() { err = errors.Join(err, b.cluster.Stop()) }()
 
-	fmt.Println("| Workload | Input | kubectl | kapply | Speed-up | Requests: kubectl, kapply | Peak RSS: kubectl, kapply |")
+	fmt.Printf("| Workload | Input | %[1]s | kapply | Speed-up | Requests: %[1]s, kapply | Peak RSS: %[1]s, kapply |\n", b.peer())
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
 	for _, w := range b.workloads() {
-		w.alone = w.alone || *alone
+		w.alone = w.alone && b.baseline == "" || *alone
 		if pattern.MatchString(w.name) {
 			if err := b.compare(w); err != nil {
 				return fmt.Errorf("%s: %w", w.name, err)
@@ -73,10 +75,18 @@ func run() (err error) {
 	return nil
 }
 
+// peer names the tool that kapply is compared with.
+func (b *bench) peer() string {
+	if b.baseline != "" {
+		return "baseline"
+	}
+	return "kubectl"
+}
+
 // compare measures one workload. The tools take turns, so that a drift in the
 // server's speed hits both.
 func (b *bench) compare(w workload) error {
-	names := []string{"kapply", "kubectl"}
+	names := []string{"kapply", b.peer()}
 	if w.alone {
 		names = names[:1]
 	}
@@ -98,12 +108,12 @@ func (b *bench) compare(w workload) error {
 			samples[t.name] = append(samples[t.name], s)
 		}
 	}
-	ours, theirs := median(samples["kapply"]), median(samples["kubectl"])
+	ours, theirs := median(samples["kapply"]), median(samples[b.peer()])
 	if w.alone {
 		fmt.Printf("| %s | %.1f MB | | %.3f s | | %d | %d MB |\n", w.name, float64(ours.input)/1e6, ours.Time.Seconds(), ours.requests, ours.RSS/1e6)
 		return nil
 	}
-	fmt.Printf("| %s | %.1f MB | %.2f s | %.3f s | %.1f× | %d, %d | %d MB, %d MB |\n", w.name, float64(ours.input)/1e6,
+	fmt.Printf("| %s | %.1f MB | %.3f s | %.3f s | %.2f× | %d, %d | %d MB, %d MB |\n", w.name, float64(ours.input)/1e6,
 		theirs.Time.Seconds(), ours.Time.Seconds(), float64(theirs.Time)/float64(ours.Time), theirs.requests, ours.requests, theirs.RSS/1e6, ours.RSS/1e6)
 	return nil
 }

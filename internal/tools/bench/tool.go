@@ -31,7 +31,10 @@ func (b *bench) newTool(name string) (*tool, error) {
 	}
 	relay, err := startRelay(server.Host, 20*time.Millisecond)
 	t := &tool{User: user, name: name, binary: b.kapply, file: filepath.Join(b.dir, user.Name+".yaml"), distant: "https://" + relay}
-	if name == "kubectl" { // its fastest mode that takes every workload
+	switch name {
+	case "baseline":
+		t.binary = b.baseline
+	case "kubectl": // its fastest mode that takes every workload
 		t.binary, t.extra = filepath.Join(b.cluster.Binaries, name), []string{"--server-side"}
 	}
 	return t, err
