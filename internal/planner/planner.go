@@ -1,6 +1,6 @@
 // Package planner builds a plan. It only reads, and sends dry runs.
 //
-// Each step takes values and returns new ones. What is wrong with an object is a
+// Each step is handed the plan so far, and returns the next. What is wrong with an object is a
 // problem on its change, so that one run reports everything; a step returns an error
 // only if there can be no plan at all.
 package planner
@@ -32,8 +32,9 @@ func Build(ctx context.Context, connection *kube.Client, objects []split.Object,
 		meter:      meter,
 	}
 	p := plan.Plan{Options: options, Changes: input.changes, Problems: input.problems}
+	input.changes = nil // each step's result takes the place of the last, which is then freed
 	for _, step := range []func(context.Context, plan.Plan) plan.Plan{
-		newResolver(t, input.changes).resolveKinds,
+		newResolver(t, p.Changes).resolveKinds,
 		reader{t}.readAndDecide,
 		t.checkParent,
 		pruner{t, input.unselected}.findDepartures,

@@ -15,26 +15,24 @@ import (
 // unchanged one is forgotten at once.
 type reader struct{ tools }
 
-// reading is what one read made of a change.
-type reading struct {
-	change     *plan.Change
-	needsWhole bool // its metadata was not enough
-	notServed  bool // the server has no such resource, whatever discovery's cache says
-}
+// reading is how far one read got with a change.
+type reading int
+
+const (
+	settled    reading = iota
+	needsWhole         // its metadata was not enough
+	notServed          // the server has no such resource, whatever discovery's cache says
+)
 
 func (r reader) readAndDecide(ctx context.Context, p plan.Plan) plan.Plan {
 	r.meter.Expect(progress.Reading, len(plan.Filter(p.Changes, (*plan.Change).HasTarget)))
-	readings := r.readAll(ctx, p.Changes, true)
-
 	resolver := newResolver(r.tools, p.Changes)
-	p.Changes = make([]*plan.Change, len(readings))
 	var unsettled []*plan.Change
-	for i, first := range readings {
-		p.Changes[i] = first.change
-		if first.notServed {
-			p.Changes[i] = resolver.resolveAgain(ctx, first.change)
+	for i, first := range r.readInto(ctx, p.Changes, true) {
+		if first == notServed {
+			p.Changes[i] = resolver.resolveAgain(ctx, p.Changes[i])
 		}
-		if first.notServed || first.needsWhole {
+		if first != settled {
 			unsettled = append(unsettled, p.Changes[i])
 		}
 	}
@@ -53,22 +51,22 @@ func survivorsOf(some, changes []*plan.Change) []*plan.Change {
 
 // readWhole settles every change. An object of a resource that is not served is absent.
 func (r reader) readWhole(ctx context.Context, changes []*plan.Change) []*plan.Change {
-	decided := make([]*plan.Change, len(changes))
-	for i, read := range r.readAll(ctx, changes, false) {
-		decided[i] = read.change
-		if read.notServed {
-			decided[i] = r.decide(read.change, nil)
+	decided := slices.Clone(changes)
+	for i, read := range r.readInto(ctx, decided, false) {
+		if read == notServed {
+			decided[i] = r.decide(decided[i], nil)
 		}
 	}
 	return decided
 }
 
-func (r reader) readAll(ctx context.Context, changes []*plan.Change, tryMetadata bool) []reading {
+// readInto puts each decided change in the place of the undecided one, so that a large
+// input is not held twice.
+func (r reader) readInto(ctx context.Context, changes []*plan.Change, tryMetadata bool) []reading {
 	readings := make([]reading, len(changes))
 	var wanted []kube.Wanted
 	var ofNewKinds []int
 	for i, c := range changes {
-		readings[i].change = c
 		switch {
 		case !c.HasTarget():
 		case c.ReadAs == kube.Resource{}:
@@ -80,14 +78,14 @@ func (r reader) readAll(ctx context.Context, changes []*plan.Change, tryMetadata
 				w.Form = kube.MetadataOnly
 			}
 			form := w.Form
-			w.Found = func(data []byte, err error) { readings[i] = r.found(c, data, form, err) }
+			w.Found = func(data []byte, err error) { changes[i], readings[i] = r.found(changes[i], data, form, err) }
 			wanted = append(wanted, w)
 		}
 	}
 	r.Kube.ReadAll(ctx, wanted, r.limiter)
 	tasks := r.limiter.Group()
 	for _, i := range ofNewKinds {
-		tasks.Go(ctx, changes[i].Size(), func() { readings[i].change = r.decide(changes[i], nil) })
+		tasks.Go(ctx, changes[i].Size(), func() { changes[i] = r.decide(changes[i], nil) })
 	}
 	tasks.Wait()
 	return readings
@@ -97,16 +95,16 @@ func (r reader) metadataMayDo(c *plan.Change) bool {
 	return c.IsLarge() && c.ID.Type() != object.Secret && r.Options.Operation == plan.Apply && !r.Options.KeepObjects
 }
 
-func (r reader) found(c *plan.Change, data []byte, form kube.Form, err error) reading {
+func (r reader) found(c *plan.Change, data []byte, form kube.Form, err error) (*plan.Change, reading) {
 	switch {
 	case kube.IsNotServed(err):
-		return reading{change: c, notServed: true}
+		return c, notServed
 	case err != nil:
-		return reading{change: explain.Failure(c, err, r.Options)}
+		return explain.Failure(c, err, r.Options), settled
 	case data != nil && form == kube.MetadataOnly:
 		return r.decideFromMetadata(c, data)
 	}
-	return reading{change: r.decide(c, data)}
+	return r.decide(c, data), settled
 }
 
 func (r reader) decide(c *plan.Change, data []byte) *plan.Change {
@@ -120,17 +118,17 @@ func (r reader) decide(c *plan.Change, data []byte) *plan.Change {
 	return o.Change.Compressed(r.compressor)
 }
 
-func (r reader) decideFromMetadata(c *plan.Change, data []byte) reading {
+func (r reader) decideFromMetadata(c *plan.Change, data []byte) (*plan.Change, reading) {
 	metadata, err := c.Parse(data)
 	if err != nil {
-		return reading{change: explain.Failure(c, err, r.Options)}
+		return explain.Failure(c, err, r.Options), settled
 	}
 	d := r.Merge.DecideFromMetadata(c.Manifest, metadata)
 	if d == nil {
-		return reading{change: c, needsWhole: true}
+		return c, needsWhole
 	}
 	r.meter.Advance(progress.Reading)
-	return reading{change: c.WithLive(data, metadata).Decided(d)}
+	return c.WithLive(data, metadata).Decided(d), settled
 }
 
 // reconsiderDefaultAccounts decides again the one object whose ownership depends

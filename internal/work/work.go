@@ -43,6 +43,7 @@ func (g *Group) Go(ctx context.Context, size int, task func()) {
 	}
 	g.running.Go(func() error {
 		defer g.limiter.room.Release(weight)
+		growStack(0)
 		task()
 		return nil
 	})
@@ -51,4 +52,13 @@ func (g *Group) Go(ctx context.Context, size int, task func()) {
 // Wait returns when every task that was started has ended.
 func (g *Group) Wait() {
 	_ = g.running.Wait() // no task returns an error
+}
+
+// growStack gives a new goroutine in one go the stack that the parsers' recursion
+// needs. Doubling it again and again, deep in that recursion, took 7% of the time.
+//
+//go:noinline
+func growStack(index int) byte {
+	var frame [12 << 10]byte
+	return frame[index]
 }
