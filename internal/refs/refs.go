@@ -1,0 +1,107 @@
+// Package refs finds the objects that an object's built-in fields refer to. It is pure.
+package refs
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kapply/kapply/internal/object"
+)
+
+// ConfigMap is a kind, as [object.ID.Type] names it.
+const ConfigMap = "ConfigMap"
+
+const claim = "PersistentVolumeClaim"
+
+// reference is a field that holds a name. A "*" in its path is each item of a list.
+type reference struct {
+	group, kind string
+	clusterWide bool
+	path        []string
+}
+
+func to(kind string, path ...string) reference { return reference{kind: kind, path: path} }
+
+func toClass(group, kind string, path ...string) reference {
+	return reference{group: group, kind: kind, clusterWide: true, path: path}
+}
+
+// OfPods returns what the Pods of a workload, or a Pod itself, need in order to start.
+// A custom resource counts if it has its template where the built-in workloads do.
+func OfPods(id object.ID, content object.Map) []object.ID {
+	spec := podSpecOf(content)
+	if spec == nil {
+		return nil
+	}
+	account := cmp.Or(object.Get[string](spec, "serviceAccountName"), object.Get[string](spec, "serviceAccount"), "default")
+	return append(follow(id, spec, podReferences()), object.ID{Kind: object.ServiceAccount, Namespace: id.Namespace, Name: account})
+}
+
+func podSpecOf(content object.Map) object.Map {
+	for _, path := range [][]string{{"spec", "template", "spec"}, {"spec", "jobTemplate", "spec", "template", "spec"}, {"template", "spec"}, {"spec"}} {
+		if spec := object.Get[object.Map](content, path...); spec["containers"] != nil {
+			return spec
+		}
+	}
+	return nil
+}
+
+func podReferences() []reference {
+	references := []reference{
+		to(object.Secret, "imagePullSecrets", "*", "name"),
+		to(ConfigMap, "volumes", "*", "configMap", "name"),
+		to(object.Secret, "volumes", "*", "secret", "secretName"),
+		to(claim, "volumes", "*", "persistentVolumeClaim", "claimName"),
+		to(ConfigMap, "volumes", "*", "projected", "sources", "*", "configMap", "name"),
+		to(object.Secret, "volumes", "*", "projected", "sources", "*", "secret", "name"),
+		to(object.Secret, "volumes", "*", "csi", "nodePublishSecretRef", "name"),
+		to(object.Secret, "volumes", "*", "azureFile", "secretName"),
+		toClass("storage.k8s.io", "StorageClass", "volumes", "*", "ephemeral", "volumeClaimTemplate", "spec", "storageClassName"),
+		toClass("scheduling.k8s.io", "PriorityClass", "priorityClassName"),
+		toClass("node.k8s.io", "RuntimeClass", "runtimeClassName"),
+	}
+	for _, driver := range []string{"cephfs", "cinder", "flexVolume", "iscsi", "rbd", "scaleIO", "storageos"} {
+		references = append(references, to(object.Secret, "volumes", "*", driver, "secretRef", "name"))
+	}
+	for _, containers := range []string{"initContainers", "containers", "ephemeralContainers"} {
+		references = append(references,
+			to(ConfigMap, containers, "*", "envFrom", "*", "configMapRef", "name"),
+			to(object.Secret, containers, "*", "envFrom", "*", "secretRef", "name"),
+			to(ConfigMap, containers, "*", "env", "*", "valueFrom", "configMapKeyRef", "name"),
+			to(object.Secret, containers, "*", "env", "*", "valueFrom", "secretKeyRef", "name"))
+	}
+	return references
+}
+
+func follow(from object.ID, content object.Map, references []reference) (ids []object.ID) {
+	for _, r := range references {
+		id := object.ID{Group: r.group, Kind: r.kind, Namespace: from.Namespace}
+		if r.clusterWide {
+			id.Namespace = ""
+		}
+		for _, id.Name = range namesAt(content, r.path) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func namesAt(value any, path []string) (names []string) {
+	star := slices.Index(path, "*")
+	if star < 0 {
+		if name := object.Get[string](value, path...); name != "" {
+			return []string{name}
+		}
+		return nil
+	}
+	for _, item := range object.Get[[]any](value, path[:star]...) {
+		names = append(names, namesAt(item, path[star+1:])...)
+	}
+	return names
+}
+
+// IsUsedByPods reports whether running Pods break when an object of this kind goes,
+// with nothing in the cluster to prevent it.
+func IsUsedByPods(id object.ID) bool {
+	return slices.Contains([]string{ConfigMap, object.Secret, object.ServiceAccount}, id.Type())
+}
