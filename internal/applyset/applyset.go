@@ -55,6 +55,9 @@ func (p Parent) SetID() string {
 	return "applyset-" + base64.RawURLEncoding.EncodeToString(hash[:]) + "-v1"
 }
 
+// MemberSelector returns the label selector for the set's members.
+func (p Parent) MemberSelector() string { return object.LabelSet + "=" + p.SetID() }
+
 // Foreign says why an existing object is not this set's parent, or returns "".
 func (p Parent) Foreign(live *object.Live) string {
 	switch owner, _, _ := strings.Cut(live.Annotation(annotationTooling), "/"); {

@@ -98,8 +98,10 @@ func (s Store) Remove(ctx context.Context, parent *object.Live) (err error) {
 	case parent == nil:
 	case HasData(parent):
 		_, err = s.Kube.Patch(ctx, s.target(), object.Encode(Release(parent)), s.writeOptions())
+	case s.DryRun:
+		err = s.Kube.CheckRight(ctx, "delete", s.target())
 	default:
-		_, err = s.Kube.Delete(ctx, s.target(), parent.UID, parent.ResourceVersion, s.DryRun)
+		_, err = s.Kube.Delete(ctx, s.target(), kube.Deletion{UID: parent.UID, ResourceVersion: parent.ResourceVersion})
 	}
 	if apierrors.IsNotFound(err) {
 		return nil

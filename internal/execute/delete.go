@@ -2,6 +2,8 @@ package execute
 
 import (
 	"context"
+	"slices"
+	"time"
 
 	"github.com/kapply/kapply/internal/explain"
 	"github.com/kapply/kapply/internal/kube"
@@ -10,16 +12,37 @@ import (
 	"github.com/kapply/kapply/internal/remote"
 )
 
-func (w writer) delete(ctx context.Context, c *plan.Change) Result {
+func (w writer) delete(ctx context.Context, c *plan.Change, since time.Time) Result {
+	if c.Problems.Has(plan.CodeSpared) {
+		return Result{Change: c, Outcome: NotAttempted}
+	}
 	o := w.Open(c)
-	err := deleteAsPlanned(ctx, o, func(fresh *object.Live) error {
+	stillAllowed := func(fresh *object.Live) error {
 		planned := c.ParseLive()
-		if fresh.Marks.Set != planned.Marks.Set || fresh.IsProtected() != planned.IsProtected() || o.DecideOn(fresh).Blocks() {
+		switch {
+		case fresh.Marks.Set != planned.Marks.Set, fresh.IsProtected() != planned.IsProtected(), o.DecideOn(fresh).Blocks():
 			return explain.ChangedError{Message: "its marks changed since the plan, so it was not deleted", Hint: "run again"}
+		case c.Action == plan.Pruned && wasWritten(c.ID, planned, fresh):
+			return explain.ChangedError{Message: "it was written since the plan, so it was not pruned", Hint: "find out who still applies it, then run again"}
 		}
 		return nil
-	})
+	}
+	err := w.retryWhileCatchingUp(ctx, c, since, func() error { return deleteAsPlanned(ctx, o, stillAllowed) })
 	return conclude(ctx, o, err, isDeleted)
+}
+
+// wasWritten reports whether someone still wants an object. It leaves out what
+// controllers change all the time, which would keep it for ever.
+func wasWritten(id object.ID, planned, fresh *object.Live) bool {
+	if planned.Marks != fresh.Marks {
+		return true
+	}
+	if id.Type() == "Lease.coordination.k8s.io" {
+		return false
+	}
+	routine := object.Map{"metadata": nil, "status": nil, "spec": object.Map{"replicas": nil}}
+	return !object.Equal(object.Patched(planned.Content, routine), object.Patched(fresh.Content, routine)) ||
+		!slices.Equal(planned.Owners(), fresh.Owners())
 }
 
 func isDeleted(ctx context.Context, o *remote.Object) (bool, error) {

@@ -59,7 +59,7 @@ func newRun(connection *kube.Client, p *plan.Plan, events Events) *run {
 	r.waiter = waiter{Client: r.client, meter: r.meter}
 	r.writer = writer{Client: r.client, input: order.NewInput(p.Changes, p.Options.Timeout), writtenAt: r.ledger.writtenAt, waiter: r.waiter}
 	if p.Set != nil {
-		r.set = &setKeeper{store: r.client.Set(), plan: p.Set, parent: p.Set.Live}
+		r.set = &setKeeper{store: r.client.Set(), plan: p.Set, parent: p.Set.Live, limiter: r.limiter}
 	}
 	r.meter.Expect(progress.Writing, countSteps(p, plan.Write))
 	r.expectDeletions = sync.OnceFunc(func() { r.meter.Expect(progress.Deleting, countSteps(p, plan.DeleteObject)) })
@@ -93,7 +93,7 @@ func (r *run) perform(ctx context.Context, step plan.Step, since time.Time) stat
 	case plan.DeleteObject:
 		r.expectDeletions()
 		defer r.meter.Advance(progress.Deleting)
-		return r.ledger.record(step.Changes[0], r.writer.delete(ctx, changes[0]))
+		return r.ledger.record(step.Changes[0], r.writer.delete(ctx, changes[0], since))
 	case plan.AwaitEstablished:
 		return r.ledger.revise(step.Changes, r.waiter.awaitEstablished(ctx, changes))
 	case plan.AwaitReady:
@@ -102,7 +102,9 @@ func (r *run) perform(ctx context.Context, step plan.Step, since time.Time) stat
 	case plan.AwaitGone:
 		return r.ledger.revise(step.Changes, r.waiter.awaitGone(ctx, changes))
 	case plan.GuardAgain:
-		return r.ledger.revise(step.Changes, r.guardAgain(ctx, changes))
+		return r.ledger.revise(step.Changes, withFindings(changes, r.guard(ctx).CheckAgain(ctx, r.plan, changes)))
+	case plan.SpareUsed:
+		return r.ledger.revise(step.Changes, withFindings(changes, r.guard(ctx).StillInUse(ctx, r.plan, changes)))
 	case plan.OpenSet:
 		return r.ledger.report(r.set.open(ctx)...)
 	case plan.CloseSet:
@@ -133,11 +135,14 @@ func (r *run) write(ctx context.Context, i int, since time.Time) status {
 	return r.ledger.record(i, r.writer.write(ctx, current.Change, since))
 }
 
-func (r *run) guardAgain(ctx context.Context, deletions []*plan.Change) []*plan.Change {
-	g := guard.Guard{Kube: r.client.Kube, Discovery: r.client.Kube.Discover(ctx, nil), Limiter: r.limiter}
-	findings := g.CheckAgain(ctx, r.plan, deletions)
-	judged := make([]*plan.Change, len(deletions))
-	for i, c := range deletions {
+// guard has no memory of what the server served when the plan was made.
+func (r *run) guard(ctx context.Context) guard.Guard {
+	return guard.Guard{Kube: r.client.Kube, Discovery: r.client.Kube.Discover(ctx, nil), Limiter: r.limiter}
+}
+
+func withFindings(changes []*plan.Change, findings guard.Findings) []*plan.Change {
+	judged := make([]*plan.Change, len(changes))
+	for i, c := range changes {
 		judged[i] = c.With(findings[c.ID]...)
 	}
 	return judged

@@ -14,11 +14,14 @@ import (
 
 // awaitGone returns when deleted objects no longer exist.
 func (w waiter) awaitGone(ctx context.Context, changes []*plan.Change) []*plan.Change {
-	awaited := make([]kube.Awaited, len(changes))
+	var awaited []kube.Awaited
 	remaining := make([]*object.Live, len(changes))
 	for i, c := range changes {
+		if c.Problems.Has(plan.CodeSpared) {
+			continue
+		}
 		remaining[i] = c.ParseLive()
-		awaited[i] = kube.Awaited{Target: c.Target, Done: func(data []byte) bool {
+		awaited = append(awaited, kube.Awaited{Target: c.Target, Done: func(data []byte) bool {
 			live, err := c.Parse(data)
 			switch {
 			case err != nil:
@@ -28,7 +31,7 @@ func (w waiter) awaitGone(ctx context.Context, changes []*plan.Change) []*plan.C
 				remaining[i] = live
 			}
 			return remaining[i] == nil
-		}}
+		}})
 	}
 	limited, cancel := context.WithTimeout(ctx, w.Options.Timeout)
 	defer cancel()

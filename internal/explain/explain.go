@@ -128,6 +128,9 @@ func isNamespaceMissing(err error) bool {
 // MissingRight returns the right that the authoriser refused, as in `patch
 // deployments.apps in namespace prod`, or "" for any other error.
 func MissingRight(err error) string {
+	if denied, ok := errors.AsType[*kube.DeniedError](err); ok {
+		return describeRight(denied.Verb, denied.Target.GroupResource().String(), denied.Target.Namespace)
+	}
 	if kube.StatusCode(err) != http.StatusForbidden {
 		return ""
 	}
@@ -135,9 +138,12 @@ func MissingRight(err error) string {
 	if m == nil {
 		return ""
 	}
-	right := m[1] + " " + strings.TrimSuffix(m[2]+"."+m[3], ".")
-	if m[4] == "" {
-		return right + " at the cluster scope"
+	return describeRight(m[1], strings.TrimSuffix(m[2]+"."+m[3], "."), m[4])
+}
+
+func describeRight(verb, resource, namespace string) string {
+	if namespace == "" || resource == "namespaces" { // the authoriser puts a Namespace inside itself
+		return verb + " " + resource + " at the cluster scope"
 	}
-	return right + " in namespace " + m[4]
+	return verb + " " + resource + " in namespace " + namespace
 }

@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/kube"
@@ -65,11 +66,11 @@ func (g Guard) contents(ctx context.Context, removals []*plan.Change, o outlook)
 
 func (g Guard) resourcesOf(ctx context.Context, crd *plan.Change, o outlook) plan.Problems {
 	definition := kube.ParseDefinition(crd.Live.Bytes())
-	served := definition.Resources()
-	if len(served) == 0 {
+	resource, isServed := definition.AsStored()
+	if !isServed {
 		return plan.Problems{loss("its resources could not be checked: it serves no version", keepHint(crd))}
 	}
-	found, err := g.Kube.ListMetadata(ctx, served[:1], nil, "", g.Limiter)
+	found, err := g.Kube.ListMetadata(ctx, []kube.Resource{resource}, nil, "", g.Limiter)
 	if err != nil {
 		return plan.Problems{unchecked("its resources", err)}
 	}
@@ -89,6 +90,9 @@ func (g Guard) objectsIn(ctx context.Context, namespace *plan.Change, o outlook)
 		problems = append(problems, plan.NewWarning(plan.CodeUnavailable, fmt.Sprintf("what it holds of %s could not be checked: that API is not available", gv), ""))
 	}
 	resources, listed := worthKeeping(catalog)
+	for i, resource := range resources {
+		resources[i] = g.Kube.AsStored(ctx, catalog, resource)
+	}
 	found, err := g.Kube.ListMetadata(ctx, resources, []string{namespace.ID.Name}, "", g.Limiter)
 	if err != nil {
 		return append(problems, unchecked("what it holds", err))
@@ -105,7 +109,7 @@ func worthKeeping(catalog kube.Catalog) (resources []kube.Resource, kinds map[st
 	kinds = map[string]bool{}
 	for _, resource := range catalog.Resources {
 		kind := kube.Target{Resource: resource}.ID().Type()
-		if resource.Namespaced && !kinds[kind] && kind != "Event" && kind != "Event.events.k8s.io" {
+		if resource.Namespaced && !kinds[kind] && !slices.Contains([]string{"Event", "Event.events.k8s.io", "Lease.coordination.k8s.io"}, kind) {
 			resources = append(resources, resource)
 			kinds[kind] = true
 		}

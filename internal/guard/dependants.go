@@ -20,10 +20,7 @@ import (
 // dependants refuses a deletion after which the garbage collector would take a
 // claim, as it does a database operator's, or an object of the input.
 func (g Guard) dependants(ctx context.Context, changes, removals []*plan.Change) Findings {
-	graph := ownerGraph{guard: g, doomed: map[string]*plan.Change{}, owners: map[string][]object.Owner{}}
-	for _, c := range removals {
-		graph.doomed[c.UID] = c
-	}
+	graph := newOwnerGraph(g, removals)
 	lost := map[*plan.Change][]object.ID{}
 	follow := func(id object.ID, owners []object.Owner, depth int) {
 		root := graph.doomedRoot(ctx, id.Namespace, owners, depth)
@@ -57,7 +54,16 @@ type ownerGraph struct {
 	guard  Guard
 	doomed map[string]*plan.Change   // by uid
 	owners map[string][]object.Owner // of the owners read so far, by uid
+	gone   sets.Set[string]          // the uids of owners that no longer exist
 	err    error
+}
+
+func newOwnerGraph(g Guard, doomed []*plan.Change) *ownerGraph {
+	graph := &ownerGraph{guard: g, doomed: map[string]*plan.Change{}, owners: map[string][]object.Owner{}, gone: sets.New[string]()}
+	for _, c := range doomed {
+		graph.doomed[c.UID] = c
+	}
+	return graph
 }
 
 // noteError lets a missing right pass. Refusing for that would stop every prune of a
@@ -115,8 +121,11 @@ func (g *ownerGraph) ownersOf(ctx context.Context, namespace string, owner objec
 	}
 	data, err := g.guard.Kube.Get(ctx, kube.Target{Resource: resource, Namespace: namespace, Name: owner.Name}, kube.MetadataOnly)
 	g.noteError(err)
+	if data == nil && err == nil {
+		g.gone.Insert(owner.UID)
+	}
 	live, err := object.ParseLive(data)
-	if err != nil { // it is absent
+	if err != nil { // there is none to read
 		return nil
 	}
 	return live.Owners()

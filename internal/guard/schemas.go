@@ -33,14 +33,14 @@ func (g Guard) schemas(ctx context.Context, changes []*plan.Change) Findings {
 func (g Guard) schema(ctx context.Context, crd *plan.Change) (problems plan.Problems) {
 	before, after := crd.BeforeAndAfter()
 	definition := kube.ParseDefinition(crd.Live.Bytes())
-	served := definition.Resources()
+	stored, isServed := definition.AsStored()
 	for _, risk := range schemaRisks(before, after, definition.Status.StoredVersions) {
-		if len(served) == 0 {
+		if !isServed {
 			problems = append(problems, loss(risk.Summary+", and its resources could not be checked: it serves no version", "serve a version first"))
 			continue
 		}
 		resource, _ := definition.Resource(risk.From.Name)
-		problems = append(problems, g.weigh(ctx, risk, cmp.Or(resource, served[0]))...)
+		problems = append(problems, g.weigh(ctx, risk, cmp.Or(resource, stored))...)
 	}
 	return problems
 }

@@ -126,7 +126,7 @@ func TestADryRunWritesNothing(t *testing.T) {
 	if err != nil || valueOf(answer.Body) != "v" || u.exists("new") {
 		t.Errorf("a dry create gives %s, %v; it exists: %v", answer.Body, err, u.exists("new"))
 	}
-	_, err = u.Delete(t.Context(), u.target("old"), u.apply("old", true, "v").UID, "", true)
+	_, err = u.Delete(t.Context(), u.target("old"), Deletion{UID: u.apply("old", true, "v").UID, DryRun: true})
 	if err != nil || !u.exists("old") {
 		t.Errorf("a dry delete gives %v; it exists: %v", err, u.exists("old"))
 	}
@@ -136,12 +136,12 @@ func TestDeleteKeepsToItsPreconditions(t *testing.T) {
 	u := newTenant(t)
 	old, current := u.apply("a", true, "old"), u.apply("a", true, "new")
 	for _, stale := range []struct{ uid, version string }{{"another", ""}, {old.UID, old.ResourceVersion}} {
-		_, err := u.Delete(t.Context(), u.target("a"), stale.uid, stale.version, false)
+		_, err := u.Delete(t.Context(), u.target("a"), Deletion{UID: stale.uid, ResourceVersion: stale.version})
 		if StatusCode(err) != http.StatusConflict {
 			t.Errorf("%+v gives %v", stale, err)
 		}
 	}
-	_, err := u.Delete(t.Context(), u.target("a"), current.UID, current.ResourceVersion, false)
+	_, err := u.Delete(t.Context(), u.target("a"), Deletion{UID: current.UID, ResourceVersion: current.ResourceVersion})
 	if err != nil || u.exists("a") {
 		t.Errorf("the current version gives %v; it exists: %v", err, u.exists("a"))
 	}
@@ -232,7 +232,7 @@ func TestAwaitSeesAChangeAndADeletion(t *testing.T) {
 		follow("changed", &changed, func() (Answer, error) {
 			return u.Patch(t.Context(), u.target("changed"), []byte(`{"data":{"k":"new"}}`), strictWrite())
 		}),
-		follow("deleted", &deleted, func() (Answer, error) { return u.Delete(t.Context(), u.target("deleted"), uid, "", false) }),
+		follow("deleted", &deleted, func() (Answer, error) { return u.Delete(t.Context(), u.target("deleted"), Deletion{UID: uid}) }),
 	}, Whole)
 	got := strings.Join(slices.Concat(slices.Compact(changed), slices.Compact(deleted)), " ")
 	if err != nil || got != "old new old absent" {

@@ -68,3 +68,18 @@ func (d *Definition) Resource(version string) (Resource, bool) {
 	}
 	return Resource{}, false
 }
+
+// AsStored returns the version that objects are stored in, which takes no conversion
+// to read, or if that is not served any other. It returns false if none is served.
+func (d *Definition) AsStored() (Resource, bool) {
+	for _, v := range d.Spec.Versions {
+		if v.Storage && v.Served {
+			return d.Resource(v.Name)
+		}
+	}
+	served := d.Resources()
+	if len(served) == 0 {
+		return Resource{}, false
+	}
+	return served[0], true
+}

@@ -48,19 +48,30 @@ func (c *Client) Apply(ctx context.Context, t Target, body []byte, o WriteOption
 	return c.fetch(ctx, r)
 }
 
-// Delete deletes an object that still has this uid, and this resourceVersion unless
-// that is "". Its dependants follow in the background; with no policy a Job's Pods
-// would stay.
-func (c *Client) Delete(ctx context.Context, t Target, uid, resourceVersion string, dryRun bool) (Answer, error) {
+// Deletion is what a DELETE says beside its target.
+type Deletion struct {
+	UID             string // that the object must still have
+	ResourceVersion string // likewise, unless it is ""
+	// KeepDependants orphans them. Otherwise they follow in the background; with no
+	// policy at all, a Job's Pods would stay.
+	KeepDependants bool
+	DryRun         bool
+}
+
+// Delete deletes one object.
+func (c *Client) Delete(ctx context.Context, t Target, d Deletion) (Answer, error) {
 	options := metav1.DeleteOptions{
-		Preconditions:     &metav1.Preconditions{UID: new(types.UID(uid))},
+		Preconditions:     &metav1.Preconditions{UID: new(types.UID(d.UID))},
 		PropagationPolicy: new(metav1.DeletePropagationBackground),
 	}
-	if resourceVersion != "" {
-		options.Preconditions.ResourceVersion = &resourceVersion
+	if d.ResourceVersion != "" {
+		options.Preconditions.ResourceVersion = &d.ResourceVersion
+	}
+	if d.KeepDependants {
+		options.PropagationPolicy = new(metav1.DeletePropagationOrphan)
 	}
 	r := request{method: http.MethodDelete, target: t, contentType: "application/json"}
-	if dryRun {
+	if d.DryRun {
 		// With a body the server reads the options there. The query is for audit logs.
 		options.DryRun = []string{metav1.DryRunAll}
 		r.query = url.Values{"dryRun": options.DryRun}

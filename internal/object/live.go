@@ -79,6 +79,14 @@ func (l *Live) Annotation(key string) string {
 	return Get[string](l.Content, "metadata", "annotations", key)
 }
 
+// HasCopiedMarks reports whether the marks on an object that has no state of its own
+// are those of another: controllers copy them to the objects that they make.
+func (l *Live) HasCopiedMarks(id ID) bool {
+	state, err := l.Marks.StateOf(id)
+	namesAnother := l.Marks.State != "" && state == nil && err == nil
+	return namesAnother || l.Owners() != nil || id.Type() == "Endpoints"
+}
+
 // IsProtected reports whether the object's annotation forbids pruning it.
 func (l *Live) IsProtected() bool { return strings.EqualFold(l.Annotation(AnnotationPrune), "false") }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/refs"
 )
 
 // Steps returns the graph of a plan, whose own Steps it ignores. written tells, by
@@ -73,6 +74,10 @@ func (g *graph) deleteInStages(deletions []int) {
 		stage := DeletionStageOf(g.plan.Changes[changes[0]].ID)
 		if stage == Foundations && !g.plan.Options.AllowDataLoss {
 			g.thenAll(plan.GuardAgain, changes)
+		}
+		if g.plan.Options.Prune {
+			used, _ := partition(changes, func(i int) bool { return refs.IsUsedByPods(g.plan.Changes[i].ID) })
+			g.thenAll(plan.SpareUsed, used)
 		}
 		g.thenEach(plan.DeleteObject, changes)
 		if stage == CustomResources && n < len(stages)-1 { // their finalizers are run by workloads that may be next

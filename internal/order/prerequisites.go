@@ -24,16 +24,19 @@ const (
 
 // Input finds, among the objects of a run's input, those that may cure a failure.
 type Input struct {
-	byID        map[object.ID]*plan.Change
-	written     map[string][]*plan.Change // by namespace
-	definitions map[schema.GroupKind]object.ID
-	timeout     time.Duration
+	byID         map[object.ID]*plan.Change
+	written      map[string][]*plan.Change // by namespace
+	definitions  map[schema.GroupKind]object.ID
+	removedHooks []*plan.Change // whether in the input or pruned
+	timeout      time.Duration
 }
 
 // NewInput indexes the changes that are in the input. No grace is longer than timeout allows a wait.
 func NewInput(changes []*plan.Change, timeout time.Duration) *Input {
+	in := &Input{written: map[string][]*plan.Change{}, definitions: map[schema.GroupKind]object.ID{}, timeout: timeout}
+	in.removedHooks = plan.Filter(changes, func(c *plan.Change) bool { return c.Action.Deletes() && DeletionStageOf(c.ID) == Hooks })
 	changes = plan.Filter(changes, (*plan.Change).InInput)
-	in := &Input{plan.ByID(changes), map[string][]*plan.Change{}, map[schema.GroupKind]object.ID{}, timeout}
+	in.byID = plan.ByID(changes)
 	for _, c := range changes {
 		if c.Action.Writes() {
 			in.written[c.ID.Namespace] = append(in.written[c.ID.Namespace], c)
@@ -47,6 +50,9 @@ func NewInput(changes []*plan.Change, timeout time.Duration) *Input {
 
 // Prerequisites returns the writes that may remove what c has met.
 func (in *Input) Prerequisites(c *plan.Change, obstacle explain.Obstacle) plan.Prerequisites {
+	if c.Action.Deletes() {
+		return in.ofDeletion(obstacle)
+	}
 	definition, isDefined := in.definitions[c.ID.GroupKind()]
 	switch obstacle.Kind {
 	case explain.WaitsForObject:
@@ -73,6 +79,17 @@ func (in *Input) Prerequisites(c *plan.Change, obstacle explain.Obstacle) plan.P
 		return plan.Prerequisites{Objects: in.configurationsOf(obstacle.Webhook), Grace: cacheGrace}
 	}
 	return plan.Prerequisites{}
+}
+
+// ofDeletion knows that webhooks are deleted before all else.
+func (in *Input) ofDeletion(obstacle explain.Obstacle) plan.Prerequisites {
+	p := plan.Prerequisites{Grace: cacheGrace}
+	for _, hook := range in.removedHooks {
+		if configures(hook.Live.Bytes(), obstacle.Webhook) {
+			p.Objects = append(p.Objects, hook.ID)
+		}
+	}
+	return p
 }
 
 // WritesForAdmission reports whether the run writes anything that admission plugins go by.
@@ -129,6 +146,10 @@ func (in *Input) behindService(c *plan.Change, service object.ID) []object.ID {
 // configurationsOf returns the updates that may repair a failing webhook.
 func (in *Input) configurationsOf(webhook string) []object.ID {
 	return in.writtenIn("", func(c *plan.Change) bool {
-		return webhook != "" && strings.HasSuffix(c.ID.Kind, "WebhookConfiguration") && bytes.Contains(c.JSON, []byte(`"name":`+strconv.Quote(webhook)))
+		return strings.HasSuffix(c.ID.Kind, "WebhookConfiguration") && configures(c.JSON, webhook)
 	})
+}
+
+func configures(configuration []byte, webhook string) bool {
+	return webhook != "" && bytes.Contains(configuration, []byte(`"name":`+strconv.Quote(webhook)))
 }

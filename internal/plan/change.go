@@ -61,9 +61,12 @@ type Change struct {
 	ModeReason  string
 	Delta       retain.JSON // the merge patch to the result, from Live or else from the manifest
 	Fingerprint [sha256.Size]byte
-	Ignored     []string
-	Kept        []string
-	Matched     []string // the run's ignore rules that matched
+	// KeepsDependants says that a replacement takes over what the old object owns.
+	KeepsDependants bool
+
+	Ignored []string
+	Kept    []string
+	Matched []string // the run's ignore rules that matched
 
 	Check    Check
 	Problems Problems

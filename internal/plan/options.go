@@ -36,10 +36,12 @@ type Options struct {
 
 	Parent        *applyset.Parent // nil without a set
 	Prune         bool
+	MaxPrune      *Limit
 	AllowEmpty    bool
 	AllowDataLoss bool
 
 	SkipPreflight    bool
+	DryRun           bool // also for a preview
 	Preview          bool
 	WarningsAsErrors bool
 	KeepObjects      bool

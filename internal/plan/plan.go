@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/kapply/kapply/internal/applyset"
+	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/object"
 )
 
@@ -27,10 +28,14 @@ type Plan struct {
 // members may be. That record grows before the first write and shrinks after the
 // last deletion, so whenever a run dies, the next can find every member.
 type Set struct {
-	Live    *object.Live   // the parent as planned on; nil if absent
-	Needed  applyset.Scope // where the input's objects are
-	Vacated applyset.Scope // where the plan looked for members, and none will be left
-	Ending  Ending
+	Live   *object.Live   // the parent as planned on; nil if absent
+	Needed applyset.Scope // where the input's objects are
+	Ending Ending
+
+	// Where the plan looked for members, and the part of that in which none will be left.
+	Resources  []kube.Resource
+	Namespaces []string
+	Vacated    applyset.Scope
 }
 
 // Ending is what becomes of a set's parent after the last deletion.

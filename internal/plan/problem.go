@@ -32,6 +32,7 @@ const (
 	CodeServerWarning Code = "server-warning"
 	CodeUnmatched     Code = "unmatched"
 	CodeSpared        Code = "spared"
+	CodeMaxPrune      Code = "max-prune"
 	CodeDataLoss      Code = "data-loss"
 	CodeNotReady      Code = "not-ready"
 	// CodeInterrupted is a request that the end of the run cut short. The user is
@@ -64,6 +65,11 @@ func NewError(code Code, message, hint string) Problem {
 // NewWarning returns a problem that a run goes on after.
 func NewWarning(code Code, message, hint string) Problem {
 	return Problem{Severity: Warning, Code: code, Message: message, Hint: hint}
+}
+
+// Spared returns the warning about a member of the set that is not deleted after all.
+func Spared(reason, hint string) Problem {
+	return NewWarning(CodeSpared, "it is not deleted: "+reason, hint)
 }
 
 // Problems is a list of them.

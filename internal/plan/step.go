@@ -30,6 +30,7 @@ const (
 	AwaitReady       Task = "await-ready"
 	AwaitGone        Task = "await-gone"
 	GuardAgain       Task = "guard-again" // minutes may have passed since the plan looked for data
+	SpareUsed        Task = "spare-used"  // what Pods still use is not pruned
 	OpenSet          Task = "open-set"
 	CloseSet         Task = "close-set"
 )

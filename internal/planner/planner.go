@@ -107,8 +107,12 @@ func (t tools) reviseConcurrently(ctx context.Context, changes []*plan.Change, r
 	return revised
 }
 
+func (t tools) guard() guard.Guard {
+	return guard.Guard{Kube: t.Kube, Discovery: t.discovery, Limiter: t.limiter}
+}
+
 func (t tools) guardData(ctx context.Context, p plan.Plan) plan.Plan {
-	findings := guard.Guard{Kube: t.Kube, Discovery: t.discovery, Limiter: t.limiter}.Check(ctx, &p)
+	findings := t.guard().Check(ctx, &p)
 	p.Changes = revise(p.Changes, func(c *plan.Change) *plan.Change { return c.With(findings[c.ID]...) })
 	return p
 }

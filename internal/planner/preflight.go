@@ -18,7 +18,8 @@ import (
 // preflight sends each write as a dry run. That includes the refused ones, so
 // that the user learns in one run what lifting the refusal would meet.
 func (t tools) preflight(ctx context.Context, p plan.Plan) plan.Plan {
-	k := checker{t, order.NewInput(p.Changes, t.Options.Timeout)}
+	k := checker{tools: t, input: order.NewInput(p.Changes, t.Options.Timeout)}
+	k.pruned = plan.Filter(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Pruned })
 	p.Changes = revise(p.Changes, k.checkLocally)
 	writes := plan.Filter(p.Changes, k.needsDryRun)
 	t.meter.Expect(progress.Checking, len(writes))
@@ -31,7 +32,8 @@ func (t tools) preflight(ctx context.Context, p plan.Plan) plan.Plan {
 // checker gives each write its check state.
 type checker struct {
 	tools
-	input *order.Input
+	input  *order.Input
+	pruned []*plan.Change
 }
 
 func skipped(reason string) plan.Check { return plan.Check{State: plan.Skipped, Reason: reason} }
@@ -104,7 +106,7 @@ func (k checker) planReplacement(ctx context.Context, o *remote.Object) error {
 	err := o.DryRunReplacement(ctx, d)
 	switch {
 	case err == nil:
-		o.Change = o.Change.Replacing(d)
+		o.Change = withPodsKept(o.Change.Replacing(d))
 	case k.Options.Preview && explain.MissingRight(err) != "":
 		return err
 	default:
@@ -127,8 +129,11 @@ func (k checker) judge(c *plan.Change, err error) *plan.Change {
 		return c.WithCheck(skipped("you may not " + right))
 	case c.Problems.Has(merge.Mismatch) && right == "":
 		return c.WithCheck(skipped("the server would not accept the manifest's values")) // which adopt is not going to write
-	case needs.Objects != nil && !c.Action.Deletes() && c.Action != plan.Replaced:
+	case needs.Objects != nil && c.Action.Deletes():
+		return c.WithCheck(skipped(needs.Objects[0].String() + " is deleted first, and its webhook is down"))
+	case needs.Objects != nil && c.Action != plan.Replaced:
 		return c.WithCheck(plan.Check{State: plan.Deferred, Needs: needs})
 	}
-	return explain.PreflightFailure(c.WithCheck(plan.Check{State: plan.Rejected}), err, k.Options)
+	rejected := explain.PreflightFailure(c.WithCheck(plan.Check{State: plan.Rejected}), err, k.Options)
+	return explain.WithWhatIsInTheWay(rejected, k.pruned)
 }

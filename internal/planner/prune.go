@@ -3,8 +3,9 @@ package planner
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -12,28 +13,15 @@ import (
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/explain"
 	"github.com/kapply/kapply/internal/kube"
-	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/order"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/text"
 )
 
 // pruner finds the members of the set that are not in the input.
 type pruner struct {
 	tools
 	unselected sets.Set[object.ID]
-}
-
-// departures is those members, by what becomes of them.
-type departures struct {
-	leaving  []*plan.Change
-	staying  []object.ID
-	warnings plan.Problems
-}
-
-func (d *departures) spare(id object.ID, reason string) {
-	d.staying = append(d.staying, id)
-	d.warnings = append(d.warnings, plan.Problem{Severity: plan.Warning, Code: plan.CodeSpared, Object: id, Message: "it is not deleted: " + reason})
 }
 
 // findDepartures adds a deletion for each of them that may go.
@@ -47,20 +35,48 @@ func (r pruner) findDepartures(ctx context.Context, p plan.Plan) plan.Plan {
 	searched := parent.Recorded(p.Set.Live).Union(p.Set.Needed)
 	resources, problems := r.resourcesOf(ctx, searched.Kinds, p.Changes)
 	p = withProblems(p, problems...)
-	members, err := r.Kube.ListMetadata(ctx, resources, sets.List(searched.Namespaces), object.LabelSet+"="+parent.SetID(), r.limiter)
+	set := *p.Set
+	set.Resources, set.Namespaces = resources, sets.List(searched.Namespaces)
+	labelled, err := r.Kube.ListMetadata(ctx, set.Resources, set.Namespaces, parent.MemberSelector(), r.limiter)
 	if err != nil {
 		return withProblems(p, explain.While("looking for members, of each of the set's kinds in each of its namespaces", err))
 	}
-	found := r.sort(members, plan.ByID(p.Changes))
-	deletions := reader{r.tools}.readWhole(ctx, found.leaving)
-	p.Changes = slices.Concat(p.Changes, plan.Filter(deletions, func(c *plan.Change) bool { return c.Action != plan.Missing }))
-	p.Set = r.closing(*p.Set, searched, found.staying)
-	return withProblems(p, found.warnings...)
+	m := r.judgeMembers(ctx, labelled, p.Changes)
+	deletions := plan.Filter(reader{r.tools}.readWhole(ctx, m.leaving), func(c *plan.Change) bool { return c.Action != plan.Missing })
+	p.Changes = slices.Concat(p.Changes, deletions)
+	p.Set = r.closing(set, searched, m.staying)
+	if !r.Options.MaxPrune.Allows(len(deletions), m.count) {
+		p = withProblems(p, tooManyDeletions(len(deletions), m.count, r.Options.MaxPrune))
+	}
+	return withProblems(p, m.warnings...)
+}
+
+func (r pruner) judgeMembers(ctx context.Context, labelled []kube.Metadata, input []*plan.Change) members {
+	m := r.sortMembers(labelled, plan.ByID(input))
+	m.reviewControllers(r.Options.Prune)
+	if r.Options.Prune {
+		inUse := r.guard().InUse(ctx, input, m.leaving)
+		m.review(func(c *plan.Change) plan.Problems { return inUse[c.ID] })
+	}
+	if r.Options.Prune || m.staying != nil { // then the parent stays
+		m.spareNamespace(r.Options.Parent.Namespace)
+	}
+	return m
+}
+
+func tooManyDeletions(deletions, members int, limit *plan.Limit) plan.Problem {
+	return plan.Problem{
+		Severity: plan.Refusal, Code: plan.CodeMaxPrune,
+		Message: fmt.Sprintf("it would prune %d of the set's %s, and --max-prune allows %s", deletions, text.Count(members, "member"), limit),
+		Hint:    "check that the input is whole; if it is, raise the limit for this run",
+		Flags:   []string{"--max-prune", strconv.Itoa(deletions)},
+	}
 }
 
 // closing returns the set with what becomes of its parent.
 func (r pruner) closing(set plan.Set, searched applyset.Scope, staying []object.ID) *plan.Set {
 	set.Vacated = searched.Minus(set.Needed.Union(applyset.ScopeOf(staying...)))
+	set.Vacated.Namespaces.Delete(r.Options.Parent.Namespace) // which is not on record
 	switch {
 	case r.Options.Operation == plan.DeleteSet && staying == nil:
 		set.Ending = plan.RemoveParent
@@ -99,48 +115,5 @@ func (r pruner) lookUp(ctx context.Context, kind schema.GroupKind) (kube.Resourc
 	if !found && at >= 0 {
 		err = &kube.UnavailableError{GroupVersion: catalog.Unavailable[at]}
 	}
-	return resource, err
-}
-
-// sort judges each object that has the set's label.
-func (r pruner) sort(members []kube.Metadata, input map[object.ID]*plan.Change) departures {
-	var d departures
-	for _, m := range members {
-		id := m.ID()
-		owner, _, err := merge.OwnershipOf(id, m.Live.Marks, r.Options.Merge.Set)
-		switch {
-		case input[id] != nil:
-		case owner != merge.Ours && err == nil: // a controller has copied the label
-		case r.unselected.Has(id), !r.Options.Selector.Matches(object.LabelsAt(m.Live.Content, "metadata", "labels")):
-			d.staying = append(d.staying, id)
-		case m.Live.IsProtected():
-			d.spare(id, "it is annotated "+object.AnnotationPrune+`: "false"`)
-		default:
-			d.leaving = append(d.leaving, newDeparture(m))
-		}
-	}
-	parentStays := r.Options.Prune || d.staying != nil
-	namespace := object.NamespaceID(r.Options.Parent.Namespace)
-	at := slices.IndexFunc(d.leaving, func(c *plan.Change) bool { return c.ID == namespace })
-	if parentStays && at >= 0 {
-		d.leaving = slices.Delete(d.leaving, at, at+1)
-		d.spare(namespace, "it holds the set's parent")
-	}
-	slices.SortFunc(d.leaving, inOrderOfDeletion)
-	return d
-}
-
-func newDeparture(m kube.Metadata) *plan.Change {
-	return &plan.Change{
-		Manifest: merge.Manifest{ID: m.ID(), APIVersion: m.GroupVersion().String(), StatusIsSubresource: m.HasStatus},
-		Target:   m.Target, ReadAs: m.Resource, Action: plan.Undecided,
-	}
-}
-
-func inOrderOfDeletion(a, b *plan.Change) int {
-	return cmp.Or(
-		cmp.Compare(order.DeletionStageOf(b.ID), order.DeletionStageOf(a.ID)),
-		strings.Compare(a.ID.String(), b.ID.String()),
-		strings.Compare(a.ID.Namespace, b.ID.Namespace),
-	)
+	return r.Kube.AsStored(ctx, catalog, resource), err
 }

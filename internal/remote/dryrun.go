@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/merge"
@@ -34,16 +36,26 @@ func (o *Object) DryRun(ctx context.Context, d *merge.Decision) ([]byte, error) 
 }
 
 // DryRunDeletion learns of a missing right, or of a policy that forbids the deletion.
+// An API that ignores dry runs would really delete the object. So where that cannot be
+// ruled out, and in a run that is to write nothing, it asks only for the right.
 func (o *Object) DryRunDeletion(ctx context.Context) error {
 	c := o.Change
 	if c.ParseLive().Terminating {
 		return nil
 	}
-	_, err := o.client.Kube.Delete(ctx, c.Target, c.UID, "", true)
+	if o.client.Options.DryRun || !o.client.isServedLocally(ctx, c.Target.GroupVersion()) {
+		return o.client.Kube.CheckRight(ctx, "delete", c.Target)
+	}
+	_, err := o.client.Kube.Delete(ctx, c.Target, kube.Deletion{UID: c.UID, DryRun: true})
 	if kube.IsPreconditionFailed(err, c.Target) {
 		return nil // the real one deals with that
 	}
 	return err
+}
+
+func (c *Client) isServedLocally(ctx context.Context, gv schema.GroupVersion) bool {
+	ask, _ := c.servedLocally.LoadOrStore(gv, sync.OnceValue(func() bool { return c.Kube.ServesItself(ctx, gv) }))
+	return ask.(func() bool)()
 }
 
 // DryRunReplacement returns nil if the server would take both halves of a replacement.

@@ -5,6 +5,7 @@ package remote
 
 import (
 	"context"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -21,6 +22,8 @@ type Client struct {
 	Kube    *kube.Client
 	Options *plan.Options
 	Merge   *merge.Planner
+
+	servedLocally sync.Map // schema.GroupVersion to func() bool, which asks once
 }
 
 // NewClient makes no request.
@@ -145,7 +148,8 @@ func (o *Object) Delete(ctx context.Context, live *object.Live) error {
 	if live.Terminating {
 		return nil
 	}
-	answer, err := o.client.Kube.Delete(ctx, o.Change.Target, live.UID, live.ResourceVersion, false)
+	deletion := kube.Deletion{UID: live.UID, ResourceVersion: live.ResourceVersion, KeepDependants: o.Change.KeepsDependants}
+	answer, err := o.client.Kube.Delete(ctx, o.Change.Target, deletion)
 	o.note(answer)
 	if apierrors.IsNotFound(err) {
 		return nil

@@ -78,9 +78,16 @@ type Options struct {
 	AllowDataLoss     bool // lift the guard on CRDs, Namespaces and volumes
 	Force             bool // replace an object whose only fault is an immutable field
 
+	// MaxPrune refuses a run that would prune more than a number of the set's members,
+	// such as "10", or more than a share of them, such as "25%". "" is no limit.
+	MaxPrune string
+
+	// DryRun makes a plan only to check it, with the rights that executing it would take.
+	// No DELETE is sent for it, not even as a dry run.
+	DryRun bool
 	// SkipPreflight sends no dry runs while planning.
 	SkipPreflight bool
-	// Preview makes a plan only to show it, for which reading rights are enough.
+	// Preview is DryRun for a plan that is only shown, for which reading rights are enough.
 	Preview          bool
 	WarningsAsErrors bool // of the server's warnings
 	KeepObjects      bool // for [Change.Object]
@@ -111,7 +118,8 @@ func (o Options) parse() (*plan.Options, error) {
 		selectorErr = fmt.Errorf("malformed label selector: %w", selectorErr)
 	}
 	parent, parentErr := o.parent()
-	if err := errors.Join(selectorErr, o.checkCombination(), parentErr, ignoreErr, unignoreErr); err != nil {
+	maxPrune, limitErr := o.maxPrune()
+	if err := errors.Join(selectorErr, o.checkCombination(), parentErr, limitErr, ignoreErr, unignoreErr); err != nil {
 		return nil, err
 	}
 	parsed := &plan.Options{
@@ -123,8 +131,8 @@ func (o Options) parse() (*plan.Options, error) {
 		},
 		Namespace: cmp.Or(o.Namespace, "default"), EnforceNamespace: o.EnforceNamespace, Selector: selector,
 		Validation: string(cmp.Or(o.Validation, ValidationStrict)),
-		Parent:     parent, Prune: o.Prune, AllowEmpty: o.AllowEmpty, AllowDataLoss: o.AllowDataLoss,
-		SkipPreflight: o.SkipPreflight, Preview: o.Preview, WarningsAsErrors: o.WarningsAsErrors, KeepObjects: o.KeepObjects,
+		Parent:     parent, Prune: o.Prune, MaxPrune: maxPrune, AllowEmpty: o.AllowEmpty, AllowDataLoss: o.AllowDataLoss,
+		DryRun: o.DryRun || o.Preview, SkipPreflight: o.SkipPreflight, Preview: o.Preview, WarningsAsErrors: o.WarningsAsErrors, KeepObjects: o.KeepObjects,
 		Concurrency: cmp.Or(o.Concurrency, DefaultConcurrency), Wait: o.Wait, Timeout: cmp.Or(o.Timeout, DefaultTimeout),
 		Version: Version(),
 	}
@@ -147,6 +155,7 @@ func (o Options) checkCombination() error {
 	require(o.Unignore == nil || o.Operation == Adopt, "only adopt takes recorded paths back")
 	require(o.Set != "" || !o.Prune && o.Operation != DeleteSet, "pruning needs a set")
 	require(o.Operation == Apply || !o.Prune && !o.Force, "only apply prunes and replaces")
+	require(o.Prune || o.MaxPrune == "", "a limit on pruning needs pruning")
 	return errors.Join(errs...)
 }
 
@@ -157,6 +166,13 @@ func (o Options) parent() (*applyset.Parent, error) {
 	}
 	parent, err := applyset.Parse(o.Set, o.SetNamespace)
 	return &parent, err
+}
+
+func (o Options) maxPrune() (*plan.Limit, error) {
+	if o.MaxPrune == "" {
+		return nil, nil
+	}
+	return plan.ParseLimit(o.MaxPrune)
 }
 
 func parsePaths(paths []string) (rules []fieldpath.Rule, err error) {

@@ -40,9 +40,9 @@ func newPlan(built *plan.Plan, connection *kube.Client, options Options) *Plan {
 
 // claim succeeds once, and only for the connection that made the plan.
 func (p *Plan) claim(connection *kube.Client) error {
-	mayRun := p.built != nil && p.kube == connection && !p.options.Preview && p.executed.CompareAndSwap(false, true)
+	mayRun := p.built != nil && p.kube == connection && !p.built.Options.DryRun && p.executed.CompareAndSwap(false, true)
 	if !mayRun {
-		return errors.New("a plan can be executed only once, by the client that made it, and not if it is a preview")
+		return errors.New("a plan can be executed only once, by the client that made it, and not if it is a dry run or a preview")
 	}
 	return nil
 }

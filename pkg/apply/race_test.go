@@ -96,6 +96,32 @@ func TestPruneSparesWhatChangedHands(t *testing.T) {
 	u.kubectl("get", "configmap/recreated", "configmap/moved")
 }
 
+func TestPruneNeverDeletesANewerWrite(t *testing.T) {
+	inBothModes(t, func(u tenant, options apply.Options) {
+		options.Set, options.SetNamespace, options.Prune, options.AllowEmpty = "s", u.Name, true, true
+		secret := func(value string) string {
+			return "{apiVersion: v1, kind: Secret, metadata: {name: x}, stringData: {k: " + value + "}}"
+		}
+		u.apply(secret("one"), options)
+		plan := u.plan("", options)
+		u.apply(secret("two"), options)
+		u.requireFailure(plan, "it was written since the plan")
+		u.requireField("secret/x", "{.data.k}", "dHdv")
+	})
+}
+
+func TestAMemberThatAnotherRunAddedStaysOnRecord(t *testing.T) {
+	u := tenantFor(t)
+	options := apply.Options{Set: "s", SetNamespace: u.Name, Prune: true, AllowEmpty: true}
+	u.apply(configMap("x", ""), options)
+	plan := u.plan("", options)
+	u.apply(configMap("z", ""), options)
+	u.execute(plan)
+	if changes := u.plan("", options).Changes; len(changes) != 1 || changes[0].Ref.Name != "z" {
+		u.t.Errorf("the next run would prune %v", changes)
+	}
+}
+
 func TestNamespaceIsCheckedAgainBeforeItGoes(t *testing.T) {
 	u := tenantFor(t)
 	namespace := "{apiVersion: v1, kind: Namespace, metadata: {name: " + u.Name + "-app}}"

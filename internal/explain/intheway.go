@@ -1,0 +1,62 @@
+package explain
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/text"
+)
+
+// WithWhatIsInTheWay returns a rejected change with a hint that names the object it
+// collides with, if the run prunes that. Pruning comes last, so it would never help.
+func WithWhatIsInTheWay(c *plan.Change, pruned []*plan.Change) *plan.Change {
+	next := *c
+	next.Problems = slices.Clone(c.Problems)
+	for i, p := range next.Problems {
+		at := slices.IndexFunc(pruned, func(old *plan.Change) bool { return p.Code == plan.CodeRejected && isInTheWay(old, c, p.Message) })
+		if at < 0 {
+			continue
+		}
+		old := pruned[at].ID
+		command := "kubectl delete " + text.Shell(old.String())
+		if old.Namespace != "" {
+			command += " -n " + text.Shell(old.Namespace)
+		}
+		next.Problems[i].Hint = fmt.Sprintf("%s is in the way, and would be pruned only after this write; to accept a gap, run `%s` first", old, command)
+	}
+	return &next
+}
+
+func isInTheWay(old, c *plan.Change, message string) bool {
+	if strings.HasSuffix(old.ID.Kind, "WebhookConfiguration") {
+		webhook := capture(message, `webhook "([^"]+)"`)
+		return webhook != "" && bytes.Contains(old.Live.Bytes(), []byte(`"name":`+strconv.Quote(webhook)))
+	}
+	switch {
+	case old.ID.Type() != c.ID.Type():
+		return false
+	case c.ID.Type() == object.Service && containsAny(message, "already allocated"):
+		return allocationsOf(old.Before()).Intersection(allocationsOf(c.AsWritten())).Len() > 0
+	case containsAny(message, "exceeded quota"):
+		return old.ID.Namespace == c.ID.Namespace
+	}
+	_, reason, denied := strings.Cut(message, " denied ")
+	return denied && regexp.MustCompile(`(^|[^\w.-])`+regexp.QuoteMeta(old.ID.Name)+`\.?($|[^\w.-])`).MatchString(reason)
+}
+
+// allocationsOf returns the address and the node ports that only one Service can have.
+func allocationsOf(service object.Map) sets.Set[string] {
+	held := sets.New(object.Get[string](service, "spec", "clusterIP"), fmt.Sprint(object.Get[int64](service, "spec", "healthCheckNodePort")))
+	for _, port := range object.Get[[]any](service, "spec", "ports") {
+		held.Insert(fmt.Sprint(object.Get[int64](port, "nodePort")))
+	}
+	return held.Delete("", "None", "0")
+}

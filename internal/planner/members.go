@@ -1,0 +1,116 @@
+package planner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/order"
+	"github.com/kapply/kapply/internal/plan"
+)
+
+// members is the objects of a set, by what becomes of those that are not in the input.
+type members struct {
+	count    int
+	leaving  []*plan.Change
+	staying  []object.ID
+	warnings plan.Problems
+}
+
+// sortMembers judges each object that has the set's label.
+func (r pruner) sortMembers(labelled []kube.Metadata, input map[object.ID]*plan.Change) members {
+	var m members
+	for _, found := range labelled {
+		id := found.ID()
+		owner, _, err := merge.OwnershipOf(id, found.Live.Marks, r.Options.Merge.Set)
+		hasState := owner == merge.Ours || err != nil // a newer format is an error once it is decided
+		if !hasState && found.Live.HasCopiedMarks(id) {
+			continue
+		}
+		m.count++
+		switch {
+		case input[id] != nil:
+		case r.unselected.Has(id), !r.Options.Selector.Matches(object.LabelsAt(found.Live.Content, "metadata", "labels")):
+			m.staying = append(m.staying, id)
+		case !hasState:
+			m.spare(id, plan.Spared("it has the set's label but no record of kapply's, as after `kubectl rollout undo` or when kubectl applied it",
+				"`kapply adopt` makes it kapply's; or delete it with kubectl, or remove its label "+object.LabelSet))
+		case found.Live.IsProtected():
+			m.spare(id, plan.Spared("it is annotated "+object.AnnotationPrune+`: "false"`, ""))
+		default:
+			m.leaving = append(m.leaving, newDeparture(found))
+		}
+	}
+	slices.SortFunc(m.leaving, inOrderOfDeletion)
+	return m
+}
+
+func (m *members) spare(id object.ID, why plan.Problem) {
+	why.Object = id
+	m.staying = append(m.staying, id)
+	m.warnings = append(m.warnings, why)
+}
+
+// review gives each departure the problems that judge finds, and spares it if one says so.
+func (m *members) review(judge func(*plan.Change) plan.Problems) {
+	var leaving []*plan.Change
+	for _, c := range m.leaving {
+		problems := judge(c)
+		if problems.Has(plan.CodeSpared) {
+			m.spare(c.ID, problems[0])
+		} else {
+			leaving = append(leaving, c.With(problems...))
+		}
+	}
+	m.leaving = leaving
+}
+
+// reviewControllers looks for departures that a controller has taken over, as when an
+// operator now makes the Secret that the input used to have.
+func (m *members) reviewControllers(prune bool) {
+	doomed := sets.New[string]()
+	for _, c := range m.leaving {
+		doomed.Insert(c.UID)
+	}
+	m.review(func(c *plan.Change) plan.Problems {
+		at := slices.IndexFunc(c.Owners, func(o object.Owner) bool { return o.Controller && !doomed.Has(o.UID) })
+		if at < 0 {
+			return nil
+		}
+		reason := fmt.Sprintf("it is controlled by %s %q", c.Owners[at].Kind, c.Owners[at].Name)
+		if prune {
+			return plan.Problems{plan.Spared(reason, "to leave it to that controller, remove its label "+object.LabelSet+"; else delete it with kubectl")}
+		}
+		return plan.Problems{plan.NewWarning(merge.OtherTool, reason+", which may need it or make it again", "")}
+	})
+}
+
+func (m *members) spareNamespace(name string) {
+	m.review(func(c *plan.Change) plan.Problems {
+		if c.ID != object.NamespaceID(name) {
+			return nil
+		}
+		return plan.Problems{plan.Spared("it holds the set's parent", "")}
+	})
+}
+
+func newDeparture(m kube.Metadata) *plan.Change {
+	return &plan.Change{
+		Manifest: merge.Manifest{ID: m.ID(), APIVersion: m.GroupVersion().String(), StatusIsSubresource: m.HasStatus},
+		Target:   m.Target, ReadAs: m.Resource, UID: m.Live.UID, Owners: m.Live.Owners(), Action: plan.Undecided,
+	}
+}
+
+func inOrderOfDeletion(a, b *plan.Change) int {
+	return cmp.Or(
+		cmp.Compare(order.DeletionStageOf(b.ID), order.DeletionStageOf(a.ID)),
+		strings.Compare(a.ID.String(), b.ID.String()),
+		strings.Compare(a.ID.Namespace, b.ID.Namespace),
+	)
+}
