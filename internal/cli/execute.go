@@ -14,14 +14,14 @@ import (
 // execute is apply, adopt and delete. The report is written however they end.
 func (s *session) execute(command *cobra.Command, _ []string) error {
 	err := cmp.Or(s.completeOptions(command), s.completeOutput())
-	if err := s.checkReportFile(); err != nil {
+	if err := s.report.check(s.sources); err != nil {
 		return err
 	}
 	if err == nil {
 		err = s.planAndWrite(command.Context())
 	}
-	if s.reportFile != "" {
-		return s.writeReport(command, s.reportFile, err)
+	if s.report.mayBeWritten {
+		return s.writeReport(command, s.report.path, err)
 	}
 	return err
 }

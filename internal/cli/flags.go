@@ -38,6 +38,7 @@ func (s *session) addApplyFlags(flags *pflag.FlagSet) {
 	s.addWriteFlags(flags)
 	flags.BoolVar(&s.options.ForceConflicts, "force-conflicts", false, "Overwrite fields that another manager has changed")
 	flags.BoolVar(&s.options.Prune, "prune", false, "Delete the set's members that have left the input; needs --applyset")
+	flags.StringVar(&s.options.MaxPrune, "max-prune", "", "Refuse to prune more than this many members, or with a % this share of the set")
 	flags.BoolVar(&s.options.Force, "force", false, "Delete and create anew an object whose only fault is an immutable field")
 }
 
@@ -46,7 +47,7 @@ func (s *session) addExecuteFlags(command *cobra.Command) {
 	addChoice(flags, &s.dryRun, "dry-run", "server", "Write nothing: server checks each write, client only reads; or none", "none", "client", "server", "true", "false")
 	flags.BoolVar(&s.liveDiff, "diff", true, "Show the diff on stderr before writing")
 	flags.BoolVar(&s.confirm, "confirm", false, "Ask on the terminal before writing")
-	flags.StringVar(&s.reportFile, "report", "", "Write the results as JSON to this file, or to stdout with -")
+	flags.StringVar(&s.report.path, "report", "", "Write the results as JSON to this file, or to stdout with -")
 	s.addFullFlag(flags)
 	s.printFlags = genericclioptions.NewPrintFlags("")
 	s.printFlags.AddFlags(command)

@@ -51,6 +51,7 @@ func (s *session) completeOptions(command *cobra.Command) error {
 	}[s.validate.value]
 	o.SkipPreflight = !s.preflight || s.dryRunKind() == "client"
 	o.Preview = o.Preview || s.dryRunKind() == "client"
+	o.DryRun = s.dryRunKind() != ""
 	o.OnProgress = s.console.setProgress
 	if o.Concurrency < 1 {
 		return usage("--concurrency must be at least 1", "")
@@ -78,6 +79,8 @@ func (s *session) completeSet() error {
 	switch {
 	case o.Set == "" && o.Prune:
 		return usage("--prune needs --applyset", "name the set whose members may be deleted: --applyset NAME -n NAMESPACE")
+	case !o.Prune && o.MaxPrune != "":
+		return usage("--max-prune needs --prune", "add it, or leave the limit out")
 	case o.Set == "" && o.SetNamespace != "":
 		return usage("--applyset-namespace needs --applyset", "name the set")
 	}

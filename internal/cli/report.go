@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kapply/kapply/internal/input"
 	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/apply"
 )
@@ -57,21 +56,6 @@ type reportProblem struct {
 	Message  string         `json:"message"`
 	Hint     string         `json:"hint,omitempty"`
 	Flags    []string       `json:"flags,omitempty"`
-}
-
-// checkReportFile finds a report that cannot be written before the cluster is.
-// It also empties the file, so that a killed run leaves no older run's report.
-func (s *session) checkReportFile() error {
-	if s.reportFile == "" || s.reportFile == "-" {
-		return nil
-	}
-	if input.Covers(s.sources, s.reportFile) {
-		return usage("--report names a file that is part of the input", "put the report elsewhere")
-	}
-	if err := os.WriteFile(s.reportFile, nil, 0o666); err != nil {
-		return hinted{fmt.Errorf("--report: %w", err), "name a file that can be written, or - for stdout"}
-	}
-	return nil
 }
 
 // writeReport reports a run that ended with outcome, and returns that, or else

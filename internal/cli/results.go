@@ -15,7 +15,7 @@ import (
 func (s *session) completeOutput() (err error) {
 	s.options.OnDone = s.printResult
 	if s.printFlags.OutputFlagSpecified() || *s.printFlags.TemplatePrinterFlags.TemplateArgument != "" {
-		if s.reportFile == "-" {
+		if s.report.path == "-" {
 			return usage("-o and --report - both need stdout", "give --report a file")
 		}
 		s.printer, err = s.printFlags.ToPrinter()
@@ -35,7 +35,7 @@ func (s *session) isResult(c *apply.Change) bool {
 // printResult prints an object's line of stdout, in kubectl's words.
 func (s *session) printResult(c *apply.Change) {
 	switch {
-	case !s.isResult(c), s.reportFile == "-", s.options.KeepObjects:
+	case !s.isResult(c), s.report.path == "-", s.options.KeepObjects:
 	case *s.printFlags.OutputFormat != "name":
 		suffix := map[string]string{"client": " (dry run)", "server": " (server dry run)"}[s.dryRunKind()]
 		s.console.result(fmt.Sprintf("%s %s%s", c.Ref, c.Action, suffix))

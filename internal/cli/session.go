@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"os"
+	"slices"
 	"time"
 
 	"k8s.io/cli-runtime/pkg/genericclioptions"
@@ -22,7 +23,7 @@ type session struct {
 	options                            apply.Options
 	serverSide, validate, dryRun       choice
 	preflight, liveDiff, full, confirm bool
-	reportFile                         string
+	report                             reportFile
 	printFlags                         *genericclioptions.PrintFlags
 
 	printer       printers.ResourcePrinter
@@ -43,13 +44,18 @@ func (s *session) makePlan(ctx context.Context) (err error) {
 	s.console.startProgress()
 	defer s.console.stopProgress()
 	content := input.Read(ctx, s.sources)
+	if err := s.report.claim(content); err != nil {
+		return err
+	}
 	s.noteInputProblems(apply.Warning, content.Warnings)
 	s.noteInputProblems(apply.Error, content.Errors)
 	unreadable := len(content.Errors) > 0
 	if unreadable && len(content.Objects) == 0 {
 		return apply.ErrFailed
 	}
-	s.options.Prune = s.options.Prune && !unreadable // what could not be read has not left
+	if unreadable { // what could not be read has not left
+		s.options.Prune, s.options.MaxPrune = false, ""
+	}
 	s.client, err = s.connect(&s.options)
 	if err != nil {
 		return err
@@ -59,7 +65,8 @@ func (s *session) makePlan(ctx context.Context) (err error) {
 		return err
 	}
 	ignoresAFile := s.noteFilesAsPaths()
-	if ignoresAFile || unreadable {
+	prunesAfterGaps := s.noteGapsBeforePrune(content.Gaps)
+	if ignoresAFile || unreadable || prunesAfterGaps {
 		return apply.ErrFailed
 	}
 	return s.plan.Err()
@@ -69,6 +76,22 @@ func (s *session) noteInputProblems(severity apply.Severity, problems []split.Pr
 	for _, p := range problems {
 		s.inputProblems = append(s.inputProblems, apply.Problem{Severity: severity, Code: "input", Position: p.Position, Message: p.Message, Hint: p.Hint})
 	}
+}
+
+// noteGapsBeforePrune makes errors of the input's gaps if the plan prunes anything,
+// since that may be just what they held.
+func (s *session) noteGapsBeforePrune(gaps []split.Problem) (found bool) {
+	if !slices.ContainsFunc(s.plan.Changes, func(c *apply.Change) bool { return c.Action == apply.Pruned }) {
+		return false
+	}
+	for i, p := range s.inputProblems {
+		if slices.Contains(gaps, split.Problem{Position: p.Position, Message: p.Message, Hint: p.Hint}) {
+			s.inputProblems[i].Severity = apply.Error
+			s.inputProblems[i].Message += ", so --prune may take objects that have not left"
+			found = true
+		}
+	}
+	return found
 }
 
 // noteFilesAsPaths stops a run whose user believes that --ignore leaves a file out.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,6 +44,8 @@ func (s *session) printSummary(ctx context.Context, err error) {
 	for _, c := range s.plan.Changes {
 		word := string(c.Action)
 		switch {
+		case slices.ContainsFunc(c.Problems, func(p apply.Problem) bool { return p.Code == "spared" }):
+			word = "spared"
 		case c.Outcome == apply.Done || err == nil:
 		case c.Outcome == apply.Uncertain:
 			word = "uncertain"
@@ -54,7 +57,7 @@ func (s *session) printSummary(ctx context.Context, err error) {
 		counts[word]++
 	}
 	var parts []string
-	for _, word := range []string{"created", "configured", "replaced", "adopted", "pruned", "deleted", "unchanged", "missing", "not written", "uncertain"} {
+	for _, word := range []string{"created", "configured", "replaced", "adopted", "pruned", "deleted", "spared", "unchanged", "missing", "not written", "uncertain"} {
 		if counts[word] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[word], word))
 		}

@@ -34,6 +34,7 @@ func (r *reader) readFolder(ctx context.Context, folder string) (files int, skip
 		r.failToRead(folder, err)
 		return 1, false
 	}
+	r.noteRead(os.Stat(folder))
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		mode := modeOf(entry, path)
@@ -41,17 +42,32 @@ func (r *reader) readFolder(ctx context.Context, folder string) (files int, skip
 		case strings.HasPrefix(entry.Name(), "."), ctx.Err() != nil:
 		case mode.IsDir() && !r.Recursive:
 			skippedFolders = true
-		case entry.IsDir():
+		case entry.IsDir(), mode.IsDir() && isMountedFolder(path):
 			inside, _ := r.readFolder(ctx, path)
 			files += inside
 		case mode.IsDir(): // following it could loop, or lead out of the tree
-			r.warn(path, "a link to a folder is not followed", "name it with its own -f to read it")
+			r.skippedLinks = append(r.skippedLinks, path)
 		case mode.IsRegular() && isManifestName(path):
 			files++
 			r.readFile(ctx, path)
 		}
 	}
 	return files, skippedFolders
+}
+
+// isMountedFolder recognises how the kubelet lays out a subfolder of a ConfigMap's volume.
+func isMountedFolder(link string) bool {
+	target, err := os.Readlink(link)
+	return err == nil && target == filepath.Join("..data", filepath.Base(link))
+}
+
+// warnOfSkippedLinks leaves out those whose folders were read under another name.
+func (r *reader) warnOfSkippedLinks() {
+	for _, link := range r.skippedLinks {
+		if folder, err := os.Stat(link); err != nil || !containsFile(r.files, folder) {
+			r.warnOfGap(link, "a link to a folder is not followed", "name it with its own -f to read it")
+		}
+	}
 }
 
 func isManifestName(path string) bool {
@@ -96,6 +112,7 @@ func (r *reader) readFile(ctx context.Context, path string) {
 		return
 	}
 	defer func() { _ = file.Close() }()
+	r.noteRead(file.Stat())
 	stop := context.AfterFunc(ctx, func() { _ = file.Close() }) // it may be a pipe
 	defer stop()
 	r.readStream(ctx, path, file)

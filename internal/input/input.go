@@ -26,9 +26,26 @@ type Sources struct {
 	Stdin      io.Reader
 }
 
-// Read returns everything in the sources, in order, with every problem in them.
-// It cuts the documents out one by one, and parses them concurrently.
-func Read(ctx context.Context, sources Sources) split.Content {
+// Input is everything in the sources, in order, with every problem in them.
+type Input struct {
+	split.Content
+	// Gaps is what was skipped or empty, and may have held objects. Each is a warning too.
+	Gaps  []split.Problem
+	files []fs.FileInfo
+}
+
+// Includes reports whether a file was read, under whatever name and by kustomize too.
+func (in Input) Includes(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && containsFile(in.files, info)
+}
+
+func containsFile(files []fs.FileInfo, file fs.FileInfo) bool {
+	return slices.ContainsFunc(files, func(other fs.FileInfo) bool { return os.SameFile(file, other) })
+}
+
+// Read cuts the documents out one by one, and parses them concurrently.
+func Read(ctx context.Context, sources Sources) Input {
 	r := &reader{Sources: sources, parsers: work.NewLimiter(4 * runtime.GOMAXPROCS(0)).Group()}
 	for _, name := range sources.Filenames {
 		for _, source := range splitAtCommas(name) {
@@ -40,7 +57,9 @@ func Read(ctx context.Context, sources Sources) split.Content {
 	}
 	r.parsers.Wait()
 
-	var all split.Content
+	r.warnOfSkippedLinks()
+
+	all := Input{Gaps: r.gaps, files: r.files}
 	for _, part := range r.parts {
 		all.Objects = append(all.Objects, part.Objects...)
 		all.Warnings = append(all.Warnings, part.Warnings...)
@@ -51,9 +70,12 @@ func Read(ctx context.Context, sources Sources) split.Content {
 
 type reader struct {
 	Sources
-	parsers   *work.Group
-	parts     []*split.Content // in order; a parser fills in its own
-	usedStdin bool
+	parsers      *work.Group
+	parts        []*split.Content // in order; a parser fills in its own
+	usedStdin    bool
+	gaps         []split.Problem
+	files        []fs.FileInfo // with the folders
+	skippedLinks []string
 }
 
 func (r *reader) fail(file, message, hint string) {
@@ -62,6 +84,18 @@ func (r *reader) fail(file, message, hint string) {
 
 func (r *reader) warn(file, message, hint string) {
 	r.parts = append(r.parts, &split.Content{Warnings: []split.Problem{{Position: split.Position{File: file}, Message: message, Hint: hint}}})
+}
+
+func (r *reader) warnOfGap(file, message, hint string) {
+	r.warn(file, message, hint)
+	r.gaps = append(r.gaps, split.Problem{Position: split.Position{File: file}, Message: message, Hint: hint})
+}
+
+// noteRead takes what Stat returned. Any error comes again when the file is read.
+func (r *reader) noteRead(info fs.FileInfo, err error) {
+	if err == nil {
+		r.files = append(r.files, info)
+	}
 }
 
 func (r *reader) failToRead(file string, err error) {
@@ -96,6 +130,9 @@ func (r *reader) readSource(ctx context.Context, source string) {
 		r.fail("<stdin>", "it is named twice, and can be read only once", "")
 	case source == "-":
 		r.usedStdin = true
+		if file, ok := r.Stdin.(*os.File); ok {
+			r.noteRead(file.Stat())
+		}
 		r.readStream(ctx, "<stdin>", interruptible(ctx, r.Stdin))
 	case strings.HasPrefix(source, "http://"), strings.HasPrefix(source, "https://"):
 		r.readURL(ctx, source)
@@ -132,8 +169,19 @@ func (r *reader) readStream(ctx context.Context, name string, in io.Reader) {
 		r.parts = append(r.parts, part)
 		r.parsers.Go(ctx, doc.Size(), func() { *part = doc.Parse() })
 	}
-	if counted.N == math.MaxInt64 && !r.AllowEmpty { // with --prune, all that it used to have would go
-		r.warn(name, "it is empty", "check the command that generates it")
+	if counted.N == math.MaxInt64 && !r.AllowEmpty {
+		r.warnOfEmpty(name)
+	}
+}
+
+// warnOfEmpty takes an empty pipe for a generator that has failed. A file may well
+// have been emptied so that its objects are pruned.
+func (r *reader) warnOfEmpty(name string) {
+	const message, hint = "it is empty", "check the command that generates it; --allow-empty accepts it"
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() {
+		r.warn(name, message, hint)
+	} else {
+		r.warnOfGap(name, message, hint)
 	}
 }
 

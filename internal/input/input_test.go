@@ -70,7 +70,7 @@ func TestRead(t *testing.T) {
 			"base/a.yaml:1", "error: gone.yaml: cannot be read: no such file or directory (check the path; it is relative to the current folder)",
 		}},
 		{"an unset variable", files(""), []string{"error: -f: the file name is empty (check the variable that it comes from)"}},
-		{"an empty file", files("empty.yaml"), []string{"warning: empty.yaml: it is empty (check the command that generates it)"}},
+		{"an empty file", files("empty.yaml"), []string{"warning: empty.yaml: it is empty (check the command that generates it; --allow-empty accepts it)"}},
 		{"a folder of folders", files("nested"), []string{"error: nested: the folder has no .yaml, .yml or .json file (-R reads its subfolders too)"}},
 		{"emptiness that is allowed", Sources{Filenames: []string{"nested", "empty.yaml"}, AllowEmpty: true}, nil},
 		{"stdin, once", Sources{Filenames: []string{"-", "-"}, Stdin: strings.NewReader(manifest)}, []string{
@@ -83,24 +83,27 @@ func TestRead(t *testing.T) {
 		{"a manifest with that name", files("flux"), []string{"flux/kustomization.yaml:1"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if diff := cmp.Diff(test.want, outline(Read(t.Context(), test.sources))); diff != "" {
+			if diff := cmp.Diff(test.want, outline(Read(t.Context(), test.sources).Content)); diff != "" {
 				t.Errorf("-want +got:\n%s", diff)
 			}
 		})
 	}
 }
 
-func TestALinkToAFolderIsNotFollowed(t *testing.T) {
-	enterFolder(t, map[string]string{"app/a.yaml": manifest})
-	for link, target := range map[string]string{"app/b.yaml": "a.yaml", "app/loop": "."} {
+func TestALinkToAFolderIsAGapUnlessItIsReadAnyway(t *testing.T) {
+	enterFolder(t, map[string]string{"app/a.yaml": manifest, "app/..data/mounted/m.yaml": manifest, "outside/o.yaml": manifest})
+	for link, target := range map[string]string{"app/b.yaml": "a.yaml", "app/loop": ".", "app/mounted": "..data/mounted", "app/out": "../outside"} {
 		if err := os.Symlink(target, link); err != nil {
 			t.Fatal(err)
 		}
 	}
-	want := []string{"app/a.yaml:1", "app/b.yaml:1", "warning: app/loop: a link to a folder is not followed (name it with its own -f to read it)"}
-	got := outline(Read(t.Context(), Sources{Filenames: []string{"app"}, Recursive: true}))
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
+	read := Read(t.Context(), Sources{Filenames: []string{"app"}, Recursive: true})
+	want := []string{"app/a.yaml:1", "app/b.yaml:1", "app/mounted/m.yaml:1", "warning: app/out: a link to a folder is not followed (name it with its own -f to read it)"}
+	if diff := cmp.Diff(want, outline(read.Content)); diff != "" || len(read.Gaps) != 1 {
+		t.Errorf("the gaps are %v; -want +got:\n%s", read.Gaps, diff)
+	}
+	if !read.Includes("app/..data/mounted/m.yaml") || read.Includes("outside/o.yaml") {
+		t.Error("it does not know which files it has read")
 	}
 }
 
@@ -126,14 +129,14 @@ func TestAnInterruptEndsTheWaitForStdin(t *testing.T) {
 		_, _ = io.WriteString(keyboard, manifest) // returns once it has been read
 		interrupt()
 	}()
-	if got := outline(Read(ctx, Sources{Filenames: []string{"-"}, Stdin: stdin})); got != nil {
+	if got := outline(Read(ctx, Sources{Filenames: []string{"-"}, Stdin: stdin}).Content); got != nil {
 		t.Errorf("a document that had not ended gave %q", got)
 	}
 }
 
 func TestAKustomizeErrorQuotesNoSecret(t *testing.T) {
 	enterFolder(t, map[string]string{"kustomization.yaml": "secretGenerator:\n- name: db\n  literals: [hunter2]\n"})
-	got := strings.Join(outline(Read(t.Context(), Sources{Kustomize: "."})), "\n")
+	got := strings.Join(outline(Read(t.Context(), Sources{Kustomize: "."}).Content), "\n")
 	if !strings.HasPrefix(got, "error: .: kustomize: ") || strings.Contains(got, "hunter2") {
 		t.Errorf("got %s", got)
 	}

@@ -19,7 +19,7 @@ import (
 func (r *reader) readKustomization(ctx context.Context, folder string) {
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified // as kubectl, so that lines match its output
-	resources, err := krusty.MakeKustomizer(options).Run(filesys.MakeFsOnDisk(), folder)
+	resources, err := krusty.MakeKustomizer(options).Run(notingDisk{filesys.MakeFsOnDisk(), r}, folder)
 	var rendered []byte
 	if err == nil {
 		rendered, err = resources.AsYaml()
@@ -29,6 +29,17 @@ func (r *reader) readKustomization(ctx context.Context, folder string) {
 		return
 	}
 	r.readStream(ctx, folder+" (kustomize output)", bytes.NewReader(rendered))
+}
+
+// notingDisk tells the reader of each file that kustomize reads.
+type notingDisk struct {
+	filesys.FileSystem
+	reader *reader
+}
+
+func (d notingDisk) ReadFile(path string) ([]byte, error) {
+	d.reader.noteRead(os.Stat(path))
+	return d.FileSystem.ReadFile(path)
 }
 
 // withoutContent cuts an error of kustomize where it starts to quote its input,

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+
+	"github.com/kapply/kapply/internal/input"
+)
+
+// reportFile is where --report writes. It must never be a part of the input, which
+// for a kustomization or a link is known only once that has been read.
+type reportFile struct {
+	path         string // "" for none, "-" for stdout
+	mayBeWritten bool
+}
+
+func errReportIsInput() error {
+	return usage("--report names a file that is part of the input", "put the report elsewhere")
+}
+
+// check comes before all else. It leaves a file alone that may yet prove to be input.
+func (f *reportFile) check(sources input.Sources) error {
+	if f.path == "" || f.path == "-" {
+		f.mayBeWritten = f.path == "-"
+		return nil
+	}
+	if input.Covers(sources, f.path) {
+		return errReportIsInput()
+	}
+	if f.holdsSomethingElse() {
+		return nil
+	}
+	return f.empty()
+}
+
+// claim takes the file if it has not been read.
+func (f *reportFile) claim(read input.Input) error {
+	switch {
+	case f.path == "" || f.mayBeWritten:
+		return nil
+	case read.Includes(f.path):
+		return errReportIsInput()
+	}
+	return f.empty()
+}
+
+func (f *reportFile) holdsSomethingElse() bool {
+	info, err := os.Stat(f.path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	content, err := os.ReadFile(f.path)
+	return err == nil && !bytes.HasPrefix(content, []byte("{\n  \"version\": 1,\n  \"command\": "))
+}
+
+// empty finds a report that cannot be written before the cluster is, and sees to it
+// that a killed run leaves no older run's report.
+func (f *reportFile) empty() error {
+	if err := os.WriteFile(f.path, nil, 0o666); err != nil {
+		return hinted{fmt.Errorf("--report: %w", err), "name a file that can be written, or - for stdout"}
+	}
+	f.mayBeWritten = true
+	return nil
+}
