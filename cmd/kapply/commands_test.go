@@ -27,7 +27,7 @@ func scriptCommands() map[string]scriptCommand {
 	commands := map[string]scriptCommand{}
 	for name, run := range map[string]func(*testscript.TestScript, []string){
 		"exits": exits, "field": field, "eventually": eventually, "replace": replace, "repeat": repeat,
-		"requests": requests, "requested": requested, "limited": limited, "serve": serve,
+		"rejected": rejected, "requests": requests, "requested": requested, "limited": limited, "serve": serve,
 		"controllers": func(ts *testscript.TestScript, _ []string) { ts.Check(cluster.NoControllers) },
 	} {
 		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {
@@ -69,6 +69,17 @@ func eventually(ts *testscript.TestScript, args []string) {
 			return fmt.Errorf("the output never matched %s; the last was %q", pattern, out)
 		}
 		return err
+	}))
+}
+
+// rejected waits for admission to take effect, which nothing else shows.
+func rejected(ts *testscript.TestScript, args []string) {
+	ts.Check(waitFor(func() error {
+		_, err := userOf(ts).Kubectl("", args[1:]...)
+		if err == nil || !strings.Contains(err.Error(), args[0]) {
+			return fmt.Errorf("it never failed with %q; the last error was %w", args[0], err)
+		}
+		return nil
 	}))
 }
 
@@ -116,14 +127,18 @@ func repeat(ts *testscript.TestScript, args []string) {
 }
 
 func requests(ts *testscript.TestScript, args []string) {
-	all, err := userOf(ts).Requests()
+	user := userOf(ts)
+	if len(args) > 0 && !strings.Contains(args[0], "=") {
+		user, args = ts.Value(limitedKey{}).(map[string]*testcluster.User)[args[0]], args[1:]
+	}
+	all, err := user.Requests()
 	ts.Check(err)
-	counts := map[string]int{"all": 0, "writes": 0, "dryruns": 0, "lists": 0}
+	counts := map[string]int{}
 	var log strings.Builder
 	for _, r := range all {
 		if strings.HasPrefix(r.UserAgent, "kapply") {
 			fmt.Fprintln(&log, r.Verb, r.URI)
-			for name, is := range map[string]bool{"all": true, "writes": r.IsWrite(), "dryruns": r.IsDryRun(), "lists": r.Verb == "list"} {
+			for name, is := range map[string]bool{"all": true, "writes": r.IsWrite(), "dryruns": r.IsDryRun(), "lists": r.Verb == "list", "deletes": r.Verb == "delete"} {
 				if is {
 					counts[name]++
 				}
@@ -131,7 +146,7 @@ func requests(ts *testscript.TestScript, args []string) {
 		}
 	}
 	for _, arg := range args {
-		m := regexp.MustCompile(`^(all|writes|dryruns|lists)(<?=)(\d+)$`).FindStringSubmatch(arg)
+		m := regexp.MustCompile(`^(all|writes|dryruns|lists|deletes)(<?=)(\d+)$`).FindStringSubmatch(arg)
 		if m == nil {
 			ts.Fatalf("malformed condition %q", arg)
 			return
