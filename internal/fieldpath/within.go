@@ -1,0 +1,49 @@
+package fieldpath
+
+import (
+	"slices"
+	"strconv"
+)
+
+// IsWithin reports whether p is outer, or a field inside it. The two may name the same
+// item by different keys, or by position, so content decides.
+func (p Path) IsWithin(outer Path, content map[string]any) bool {
+	if len(p) < len(outer) {
+		return false
+	}
+	if p[:len(outer)].String() == outer.String() {
+		return true
+	}
+	_, route := p[:len(outer)].Find(content)
+	_, outerRoute := outer.Find(content)
+	return len(route) == len(outer) && slices.Equal(route, outerRoute)
+}
+
+// ByPosition returns p with its items named by their places in a route that Find gave.
+func (p Path) ByPosition(route []string) Path {
+	out := slices.Clone(p)
+	for i, step := range route {
+		if out[i].IsItem {
+			out[i].Key = nil
+			out[i].Index, _ = strconv.Atoi(step) // Find wrote it
+		}
+	}
+	return out
+}
+
+// Encloses reports whether every field that inner matches is one that r matches, or
+// is inside one. It compares the patterns, and needs no object.
+func (r Rule) Encloses(inner Rule) bool {
+	if len(inner.segments) < len(r.segments) {
+		return false
+	}
+	for i, s := range r.segments {
+		other := inner.segments[i]
+		sameField := len(other.field) == 1 && s.field.matches(other.field[0]) || slices.Equal(s.field, other.field) && s.field != nil
+		everyItem := s.items && other.items && s.index < 0 && s.selects == nil
+		if !sameField && !everyItem {
+			return false
+		}
+	}
+	return true
+}
