@@ -54,6 +54,8 @@ func (c *converter) collectMapping(n *yaml.Node, inherited typeMeta, depth int) 
 	switch {
 	case isList(meta.kind, fields):
 		return c.collectItems(meta, fields, depth)
+	case (meta.kind == "" || meta.apiVersion == "") && depth == 0 && c.doc.pastedText() != nil:
+		return c.doc.pastedText()
 	case meta == typeMeta{}:
 		return c.doc.problemAt(n.Line, "this is not a Kubernetes object: it has no apiVersion and no kind",
 			"add them, or move the file out of the input if it is no manifest")

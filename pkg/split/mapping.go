@@ -33,6 +33,11 @@ func (c *converter) fields(n *yaml.Node, depth int) ([]field, *Problem) {
 		if problem != nil {
 			return nil, problem
 		}
+		if key.Style == 0 && isPasted(name) {
+			if problem := c.doc.pastedText(); problem != nil {
+				return nil, problem
+			}
+		}
 		if key.Style == 0 && value.Value == "" && strings.Contains(name, ":") && isNull(value) {
 			c.warn(key, "a key with a colon in it has no value, and is not stored", "put a space after the colon; JSON has no comments")
 		}

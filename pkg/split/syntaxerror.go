@@ -2,6 +2,7 @@ package split
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ func (d Document) syntaxProblem(err error) *Problem {
 		line++
 	}
 	line = min(max(d.unicodeBreaks().correct(line), d.Line-d.textLine+1), bytes.Count(d.text, []byte("\n")))
-	if problem := d.template(line); problem != nil {
+	if problem := cmp.Or(d.template(line), d.pastedText()); problem != nil {
 		return problem
 	}
 	return d.problemAt(line, "invalid YAML or JSON: "+cause, d.syntaxHint(line, cause))
@@ -65,8 +66,6 @@ func (d Document) syntaxHint(line int, cause string) string {
 		return "a separator is exactly --- on a line of its own"
 	case strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
 		return "indent with spaces, not tabs"
-	case strings.HasPrefix(strings.TrimLeft(text, " "), "\u00A0"):
-		return "this line is indented with no-break spaces; use plain ones"
 	case strings.HasPrefix(text, "<<<<<<<"), strings.HasPrefix(text, "======="):
 		return "this looks like an unresolved merge conflict"
 	case strings.Contains(cause, "mapping values"):

@@ -1,0 +1,36 @@
+package split
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+)
+
+const noBreakSpace = "\u00A0"
+
+// pastedText returns the first thing in the document that came along from a web page, a
+// chat or an editor's dialect of JSON, or nil. The parser trips over such things only
+// lines later, and blames the indentation.
+func (d Document) pastedText() *Problem {
+	spaceAsSyntax := regexp.MustCompile(`^[ -]*([\w./"-]+:)?` + noBreakSpace) // in the indentation, after a dash or after a key
+	comment := regexp.MustCompile(`^([^"#]|"(\\.|[^"\\])*")*?(^|[\s,{\[])(//|/\*)`)
+	isJSON := regexp.MustCompile(`^(\s|---|//.*|/\*.*\*/)*[{\[]`).Match(d.text)
+	number := 0
+	for line := range bytes.Lines(d.text) {
+		number++
+		switch {
+		case bytes.HasPrefix(line, []byte("```")):
+			return d.problemAt(number, "this line is the fence of a Markdown code block", "remove the lines that start with ```")
+		case spaceAsSyntax.Match(line):
+			return d.problemAt(number, "this line has a no-break space (U+00A0) where YAML needs a plain one", "replace the no-break spaces with plain ones")
+		case isJSON && comment.Match(line):
+			return d.problemAt(number, "this line has a comment, which JSON does not allow", "remove the comments that start with // or /*")
+		}
+	}
+	return nil
+}
+
+// isPasted reports whether the parser has taken such a thing for a part of a key.
+func isPasted(key string) bool {
+	return strings.HasPrefix(key, noBreakSpace) || strings.HasPrefix(key, "// ") || strings.HasPrefix(key, "/* ")
+}
