@@ -68,7 +68,7 @@ kapply adopt -f deploy/ --ignore spec.replicas`),
 	flags := root.PersistentFlags()
 	a.config.AddFlags(flags)
 	flags.Var(&a.console.color, "color", "When to use colour: auto, always or never")
-	flags.IntVarP(&a.verbose, "verbose", "v", 0, "Name the ignored fields that differ, and the objects behind each count")
+	flags.IntVarP(&a.verbose, "verbose", "v", 0, "Name the ignored fields that differ, each object's policy, and the objects behind each count")
 	flags.Lookup("verbose").NoOptDefVal = "1"
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(cmp.Or(map[string]string{"v": "verbose"}[name], name)) // kubectl's --v=6

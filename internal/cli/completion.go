@@ -40,7 +40,7 @@ func (a *app) valuesOf(flag *pflag.Flag) func(context.Context) []string {
 		return func(context.Context) []string { return c.allowed }
 	}
 	switch flag.Name {
-	case "namespace", "applyset-namespace":
+	case "namespace", "applyset-namespace", "default-namespace":
 		return a.namespaces
 	case "context", "cluster", "user":
 		return func(context.Context) []string {

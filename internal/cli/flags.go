@@ -15,6 +15,8 @@ func (s *session) addInputFlags(flags *pflag.FlagSet) {
 	flags.BoolVarP(&s.sources.Recursive, "recursive", "R", false, "Read the subfolders of a folder too")
 	flags.StringVarP(&s.sources.Kustomize, "kustomize", "k", "", "A folder with a kustomization, in place of -f")
 	flags.StringVarP(&s.options.Selector, "selector", "l", "", "Work only on the objects that match this label selector")
+	flags.StringArrayVar(&s.ruleFiles, "rules", nil, "A file of rules that give policy to single objects; may be repeated (default $"+rulesVariable+")")
+	flags.StringVar(&s.defaultNamespace, "default-namespace", "", "The namespace for objects that name none; unlike -n, it lets others name another")
 	flags.IntVar(&s.options.Concurrency, "concurrency", apply.DefaultConcurrency, "How many requests to have in flight")
 	flags.BoolVar(&s.preflight, "preflight", true, "Send every write as a dry run first")
 	flags.StringVar(&s.options.Set, "applyset", "", "The set that the objects belong to, by its parent: NAME for a Secret, or configmap/NAME")

@@ -19,7 +19,15 @@ func (s *session) printNotes() {
 	s.printGrouped("keeps what its manifest lacks", "keep what their manifests lack", func(c *apply.Change) []string { return c.Kept })
 	if s.verbose > 0 {
 		s.printGrouped("differs in an ignored field", "", func(c *apply.Change) []string { return c.Ignored })
+		s.printGrouped("has the policy", "", describePolicy)
 	}
+}
+
+func describePolicy(c *apply.Change) (lines []string) {
+	for _, setting := range c.Policy {
+		lines = append(lines, fmt.Sprintf("%s: %s, from %s", setting.Key, strings.Join(setting.Values, ", "), setting.Source))
+	}
+	return lines
 }
 
 // printGrouped prints each remark once, on one line with the other remarks that are

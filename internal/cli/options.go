@@ -56,7 +56,10 @@ func (s *session) completeOptions(command *cobra.Command) error {
 	if o.Concurrency < 1 {
 		return usage("--concurrency must be at least 1", "")
 	}
-	if err := cmp.Or(s.completeSet(), s.completeSources(command)); err != nil {
+	if s.defaultNamespace != "" && *s.config.Namespace != "" {
+		return usage("--default-namespace cannot be combined with -n", "-n refuses objects of other namespaces and --default-namespace does not; keep one")
+	}
+	if err := cmp.Or(s.completeSet(), s.completeSources(command), s.completeRules()); err != nil {
 		return err
 	}
 	if err := o.Validate(); err != nil {
@@ -84,7 +87,7 @@ func (s *session) completeSet() error {
 	case o.Set == "" && o.SetNamespace != "":
 		return usage("--applyset-namespace needs --applyset", "name the set")
 	}
-	o.SetNamespace = cmp.Or(o.SetNamespace, *s.config.Namespace)
+	o.SetNamespace = cmp.Or(o.SetNamespace, *s.config.Namespace, s.defaultNamespace)
 	if o.Set != "" && o.SetNamespace == "" {
 		return usage("--applyset needs a namespace for the set's parent", "pass --applyset-namespace, or -n if all objects are in that namespace")
 	}

@@ -48,14 +48,15 @@ type reportChange struct {
 }
 
 type reportProblem struct {
-	Severity apply.Severity `json:"severity"`
-	Code     string         `json:"code"`
-	File     string         `json:"file,omitempty"`
-	Line     int            `json:"line,omitempty"`
-	Field    string         `json:"field,omitempty"`
-	Message  string         `json:"message"`
-	Hint     string         `json:"hint,omitempty"`
-	Flags    []string       `json:"flags,omitempty"`
+	Severity apply.Severity      `json:"severity"`
+	Code     string              `json:"code"`
+	File     string              `json:"file,omitempty"`
+	Line     int                 `json:"line,omitempty"`
+	Field    string              `json:"field,omitempty"`
+	Message  string              `json:"message"`
+	Hint     string              `json:"hint,omitempty"`
+	Flags    []string            `json:"flags,omitempty"`
+	Rule     map[string][]string `json:"rule,omitempty"`
 }
 
 // writeReport reports a run that ended with outcome, and returns that, or else
@@ -131,5 +132,12 @@ func newReportObject(c *apply.Change) (reportObject, error) {
 }
 
 func newReportProblem(p apply.Problem) reportProblem {
-	return reportProblem{p.Severity, p.Code, p.Position.File, p.Position.Line, p.Field, p.Message, p.Hint, p.Flags}
+	problem := reportProblem{
+		Severity: p.Severity, Code: p.Code, File: p.Position.File, Line: p.Position.Line,
+		Field: p.Field, Message: p.Message, Hint: p.Hint, Flags: p.Flags,
+	}
+	if p.Rule != nil {
+		problem.Rule = map[string][]string{p.Rule.Key: p.Rule.Values}
+	}
+	return problem
 }

@@ -39,7 +39,7 @@ func (s *session) printResult(c *apply.Change) {
 	case *s.printFlags.OutputFormat != "name":
 		suffix := map[string]string{"client": " (dry run)", "server": " (server dry run)"}[s.dryRunKind()]
 		s.console.result(fmt.Sprintf("%s %s%s", c.Ref, c.Action, suffix))
-	case c.Action != apply.Missing:
+	case c.Action != apply.Missing && c.Action != apply.Skipped:
 		s.console.result(c.Ref.String())
 	}
 }

@@ -23,6 +23,8 @@ type session struct {
 	options                            apply.Options
 	serverSide, validate, dryRun       choice
 	preflight, liveDiff, full, confirm bool
+	ruleFiles                          []string
+	defaultNamespace                   string
 	report                             reportFile
 	printFlags                         *genericclioptions.PrintFlags
 
@@ -59,6 +61,9 @@ func (s *session) makePlan(ctx context.Context) (err error) {
 	s.client, err = s.connect(&s.options)
 	if err != nil {
 		return err
+	}
+	if s.defaultNamespace != "" {
+		s.options.Namespace, s.options.EnforceNamespace = s.defaultNamespace, false
 	}
 	s.plan, err = s.client.Plan(ctx, content.Objects, s.options)
 	if err != nil {

@@ -57,7 +57,7 @@ func (s *session) printSummary(ctx context.Context, err error) {
 		counts[word]++
 	}
 	var parts []string
-	for _, word := range []string{"created", "configured", "replaced", "adopted", "pruned", "deleted", "spared", "unchanged", "missing", "not written", "uncertain"} {
+	for _, word := range []string{"created", "configured", "replaced", "adopted", "pruned", "deleted", "spared", "unchanged", "skipped", "missing", "not written", "uncertain"} {
 		if counts[word] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[word], word))
 		}

@@ -2,7 +2,10 @@ package cli
 
 import (
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kapply/kapply/internal/input"
@@ -10,25 +13,81 @@ import (
 	"github.com/kapply/kapply/pkg/apply"
 )
 
-// printWayOut prints the command that gets past all that stopped the run, if
-// flags alone can.
+// printWayOut prints what gets past the problems that stopped the run: first the rules,
+// which are for the objects concerned alone, and then the flags, which are for all.
 func (s *session) printWayOut() {
-	var extra []string
-	for _, p := range s.problems() {
-		if p.Severity == apply.Warning {
+	stoppers := slices.DeleteFunc(slices.Clone(s.problems()), func(p apply.Problem) bool { return p.Severity == apply.Warning })
+	rules := rulesFor(stoppers)
+	if rules != nil {
+		s.console.say("To settle this for just the objects concerned, add these rules to a file and pass it with --rules FILE:")
+		for _, line := range append([]string{"rules:"}, rules...) {
+			s.console.say("  " + line)
+		}
+	}
+	flags, coverAll := flagsFor(stoppers)
+	switch {
+	case flags == nil:
+		return
+	case !coverAll && s.options.Operation == apply.Adopt:
+		s.console.say("Mend what no flag covers. If the other differences are to stay, then run:")
+	case !coverAll:
+		return
+	case rules != nil:
+		s.console.say("Or, to override every such guard in this run:")
+	default:
+		s.console.say("If that is what you want, run:")
+	}
+	s.console.say(fmt.Sprintf("  %s %s %s", s.name, shellWords(withoutCredentials(s.args)), strings.Join(flags, " ")))
+}
+
+func flagsFor(problems []apply.Problem) (flags []string, coverAll bool) {
+	seen := map[string]bool{}
+	for _, p := range problems {
+		words := shellWords(p.Flags)
+		if words != "" && !seen[words] {
+			flags = append(flags, words)
+		}
+		seen[words] = true
+	}
+	return flags, !seen[""]
+}
+
+// rulesFor returns the lines of one rule for each object that has a problem which a rule settles.
+func rulesFor(problems []apply.Problem) (lines []string) {
+	var objects []apply.Ref
+	settings := map[apply.Ref]map[string][]string{}
+	for _, p := range problems {
+		if p.Rule == nil {
 			continue
 		}
-		if p.Flags == nil {
-			return
+		if settings[p.Object] == nil {
+			objects = append(objects, p.Object)
+			settings[p.Object] = map[string][]string{}
 		}
-		if words := shellWords(p.Flags); !slices.Contains(extra, words) {
-			extra = append(extra, words)
+		settings[p.Object][p.Rule.Key] = append(settings[p.Object][p.Rule.Key], p.Rule.Values...)
+	}
+	for _, ref := range objects {
+		name := regexp.MustCompile(`[*?\[\\]`).ReplaceAllString(ref.Name, `\$0`)
+		lines = append(lines, "- match: "+strconv.Quote(ref.Kind+"/"+name))
+		if ref.Namespace != "" {
+			lines = append(lines, "  namespace: "+strconv.Quote(ref.Namespace))
+		}
+		for _, key := range slices.Sorted(maps.Keys(settings[ref])) {
+			lines = append(lines, "  "+key+": "+ruleValue(settings[ref][key]))
 		}
 	}
-	if extra != nil {
-		s.console.say("If that is what you want, run:")
-		s.console.say(fmt.Sprintf("  %s %s %s", s.name, shellWords(withoutCredentials(s.args)), strings.Join(extra, " ")))
+	return lines
+}
+
+func ruleValue(values []string) string {
+	if slices.Contains(values, "true") {
+		return "true"
 	}
+	var quoted []string
+	for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
+		quoted = append(quoted, strconv.Quote(value))
+	}
+	return "[" + strings.Join(quoted, ", ") + "]"
 }
 
 func shellWords(words []string) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/remote"
+	"github.com/kapply/kapply/internal/rules"
 )
 
 func (w writer) delete(ctx context.Context, c *plan.Change, since time.Time) Result {
@@ -20,7 +21,7 @@ func (w writer) delete(ctx context.Context, c *plan.Change, since time.Time) Res
 	stillAllowed := func(fresh *object.Live) error {
 		planned := c.ParseLive()
 		switch {
-		case fresh.Marks.Set != planned.Marks.Set, fresh.IsProtected() != planned.IsProtected(), o.DecideOn(fresh).Blocks():
+		case fresh.Marks.Set != planned.Marks.Set, w.isKept(c.ID, fresh) != w.isKept(c.ID, planned), o.DecideOn(fresh).Blocks():
 			return explain.ChangedError{Message: "its marks changed since the plan, so it was not deleted", Hint: "run again"}
 		case c.Action == plan.Pruned && wasWritten(c.ID, planned, fresh):
 			return explain.ChangedError{Message: "it was written since the plan, so it was not pruned", Hint: "find out who still applies it, then run again"}
@@ -29,6 +30,11 @@ func (w writer) delete(ctx context.Context, c *plan.Change, since time.Time) Res
 	}
 	err := w.retryWhileCatchingUp(ctx, c, since, func() error { return deleteAsPlanned(ctx, o, stillAllowed) })
 	return conclude(ctx, o, err, isDeleted)
+}
+
+func (w writer) isKept(id object.ID, live *object.Live) bool {
+	policy, _ := w.Options.Rules.PolicyOf(rules.SubjectOf(id, live.Content))
+	return policy.KeptBy() != ""
 }
 
 // wasWritten reports whether someone still wants an object. It leaves out what

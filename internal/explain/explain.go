@@ -115,10 +115,7 @@ func Warnings(c *plan.Change, warnings []string, options *plan.Options) *plan.Ch
 }
 
 func redactorFor(c *plan.Change) object.Redactor {
-	if c.ID.Type() != object.Secret {
-		return object.Redactor{}
-	}
-	return object.NewRedactor(c.AsWritten(), c.Before())
+	return c.Masker().Redactor(c.AsWritten(), c.Before())
 }
 
 func isNamespaceMissing(err error) bool {

@@ -11,8 +11,8 @@ import (
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/merge"
-	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/rules"
 	"github.com/kapply/kapply/internal/text"
 )
 
@@ -26,7 +26,7 @@ type rejection struct {
 func (r rejection) explain(err error) *plan.Change {
 	c := r.change
 	written, redactor := c.AsWritten(), redactorFor(c)
-	causes := Causes(err, c.ID.Type() == object.Secret)
+	causes := Causes(err, c.Masker().IsNeeded(written, c.Before()))
 	var problems plan.Problems
 	for _, cause := range causes {
 		cause.Message = text.Cut(redactor.Redact(cause.Message), MaxMessage)
@@ -101,10 +101,13 @@ func (r rejection) immutable(p plan.Problem, cause Cause, soleFault bool) plan.P
 	switch {
 	case !merge.IsReplaceable(c.ID):
 		p.Hint = "keep the live value; kapply never replaces a " + c.ID.Kind
-	case soleFault && r.options.Merge.Replace:
+	case c.ID.Type() == "PersistentVolumeClaim", c.ID.Type() == "PersistentVolume":
+		p.Hint = "keep the live value; to change it, add a new " + c.ID.Kind + " and copy the data over"
+	case soleFault && r.options.Merge.For(c.Manifest).Replace:
 		p.Hint = "run again: --force replaces an object only if the plan could foresee it"
 	case soleFault && r.options.Operation == plan.Apply:
 		p.Hint, p.Flags = "--force deletes the object and creates it anew", []string{"--force"}
+		p.Rule = merge.Suggest(rules.KeyReplace, "true")
 	default:
 		p.Hint = "keep the live value, or fix the other errors and let `kapply apply --force` replace the object"
 	}

@@ -4,13 +4,16 @@ package guard
 
 import (
 	"context"
-	"maps"
 	"path"
+	"slices"
 
 	"github.com/kapply/kapply/internal/explain"
+	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/rules"
 	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/internal/work"
 )
@@ -37,15 +40,12 @@ func (g Guard) Check(ctx context.Context, p *plan.Plan) Findings {
 	findings := g.contents(ctx, removals, outlook{doomed: doomedBy(p), arriving: arriving})
 	findings.add(g.dependants(ctx, p.Changes, removals))
 	findings.add(g.schemas(ctx, p.Changes))
-	if p.Options.AllowDataLoss {
-		findings.allowLosses()
-	}
-	return findings
+	return findings.allowing(p.Changes, p.Options)
 }
 
 // CheckAgain looks once more into what is about to be deleted, after the plan's writes.
 func (g Guard) CheckAgain(ctx context.Context, p *plan.Plan, deletions []*plan.Change) Findings {
-	return g.contents(ctx, deletions, outlook{doomed: doomedBy(p)})
+	return g.contents(ctx, deletions, outlook{doomed: doomedBy(p)}).allowing(deletions, p.Options)
 }
 
 func (f Findings) add(more Findings) {
@@ -54,20 +54,29 @@ func (f Findings) add(more Findings) {
 	}
 }
 
-func (f Findings) allowLosses() {
-	for problems := range maps.Values(f) {
-		for i, p := range problems {
-			if p.Severity == plan.Refusal && p.Code == plan.CodeDataLoss {
-				problems[i] = plan.NewWarning(p.Code, p.Message, "")
+// allowing makes warnings of the losses that the run or an object's policy accepts.
+func (f Findings) allowing(changes []*plan.Change, options *plan.Options) Findings {
+	for _, c := range changes {
+		for i, p := range f[c.ID] {
+			if p.Severity == plan.Refusal && (options.AllowDataLoss || isAllowed(c.Policy().AllowDataLoss, p.Field)) {
+				f[c.ID][i] = plan.Problem{Severity: plan.Warning, Code: p.Code, Field: p.Field, Message: p.Message}
 			}
 		}
 	}
+	return f
+}
+
+// isAllowed takes the field of a CRD's resources that is lost, or "" for any other loss.
+func isAllowed(allowed rules.Extent, field string) bool {
+	lost, err := fieldpath.Parse(field)
+	return allowed.All || err == nil && slices.ContainsFunc(allowed.Paths, func(path fieldpath.Rule) bool { return path.Encloses(lost) })
 }
 
 func loss(message, hint string) plan.Problem {
 	return plan.Problem{
 		Severity: plan.Refusal, Code: plan.CodeDataLoss, Message: message,
 		Hint: hint + "; --allow-data-loss goes ahead", Flags: []string{"--allow-data-loss"},
+		Rule: merge.Suggest(rules.KeyAllowDataLoss, "true"),
 	}
 }
 
@@ -85,7 +94,7 @@ func unchecked(what string, err error) plan.Problem {
 func keepHint(c *plan.Change) string {
 	switch c.Action {
 	case plan.Pruned:
-		return "put it back into the input, or annotate it " + object.AnnotationPrune + `: "false"`
+		return "put it back into the input, or keep it with a rule that says prune: false"
 	case plan.Replaced:
 		return "keep its immutable fields as they are"
 	}

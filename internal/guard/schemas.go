@@ -7,9 +7,12 @@ import (
 	"slices"
 
 	"github.com/kapply/kapply/internal/crdschema"
+	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/rules"
 	"github.com/kapply/kapply/internal/text"
 )
 
@@ -76,11 +79,16 @@ func (g Guard) weigh(ctx context.Context, risk schemaRisk, resource kube.Resourc
 
 func (r schemaRisk) refusal(l crdschema.Loss, victims []object.ID) plan.Problem {
 	who := fmt.Sprintf("%s: %s", text.Count(len(victims), "resource"), fewOfOneKind(victims))
-	switch {
-	case r.StopsServing:
+	if r.StopsServing {
 		return loss(fmt.Sprintf("%s, which holds %s", r.Summary, who), "migrate them to the new storage version and take this one out of status.storedVersions first")
-	case l.Mistyped:
-		return loss(fmt.Sprintf("%s would give %s a type that it does not have in %s", r.To.Name, l.Path, who), "change those resources first")
 	}
-	return loss(fmt.Sprintf("%s would erase %s from %s", r.To.Name, l.Path, who), "change those resources first")
+	message := fmt.Sprintf("%s would erase %s from %s", r.To.Name, l.Path, who)
+	if l.Mistyped {
+		message = fmt.Sprintf("%s would give %s a type that it does not have in %s", r.To.Name, l.Path, who)
+	}
+	problem := loss(message, "change those resources first")
+	if _, err := fieldpath.Parse(l.Path); err == nil {
+		problem.Field, problem.Rule = l.Path, merge.Suggest(rules.KeyAllowDataLoss, l.Path)
+	}
+	return problem
 }

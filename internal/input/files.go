@@ -102,6 +102,9 @@ func modeOf(entry fs.DirEntry, path string) fs.FileMode {
 }
 
 func (r *reader) readFile(ctx context.Context, path string) {
+	if info, err := os.Stat(path); err == nil && containsFile(r.excluded, info) {
+		return
+	}
 	if isKustomization(path) {
 		r.pointToKustomize(path)
 		return

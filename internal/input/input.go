@@ -24,6 +24,7 @@ type Sources struct {
 	Kustomize  string
 	AllowEmpty bool // a folder may have no manifest
 	Stdin      io.Reader
+	Exclude    []string // files that are input of another sort, and are never read as manifests
 }
 
 // Input is everything in the sources, in order, with every problem in them.
@@ -47,6 +48,10 @@ func containsFile(files []fs.FileInfo, file fs.FileInfo) bool {
 // Read cuts the documents out one by one, and parses them concurrently.
 func Read(ctx context.Context, sources Sources) Input {
 	r := &reader{Sources: sources, parsers: work.NewLimiter(4 * runtime.GOMAXPROCS(0)).Group()}
+	for _, name := range sources.Exclude {
+		r.noteRead(os.Stat(name))
+	}
+	r.excluded = slices.Clone(r.files)
 	for _, name := range sources.Filenames {
 		for _, source := range splitAtCommas(name) {
 			r.readSource(ctx, source)
@@ -75,6 +80,7 @@ type reader struct {
 	usedStdin    bool
 	gaps         []split.Problem
 	files        []fs.FileInfo // with the folders
+	excluded     []fs.FileInfo
 	skippedLinks []string
 }
 

@@ -25,7 +25,11 @@ func (r *reader) readKustomization(ctx context.Context, folder string) {
 		rendered, err = resources.AsYaml()
 	}
 	if err != nil {
-		r.fail(folder, "kustomize: "+withoutContent(err.Error()), "`kubectl kustomize "+text.Shell(folder)+"` shows the whole error")
+		hint := "`kubectl kustomize " + text.Shell(folder) + "` shows the whole error"
+		if strings.HasSuffix(err.Error(), "--enable-helm") {
+			hint = "kapply runs no other program; render it first: kustomize build --enable-helm " + text.Shell(folder) + " | kapply apply -f -"
+		}
+		r.fail(folder, "kustomize: "+withoutContent(err.Error()), hint)
 		return
 	}
 	r.readStream(ctx, folder+" (kustomize output)", bytes.NewReader(rendered))
@@ -43,8 +47,10 @@ func (d notingDisk) ReadFile(path string) ([]byte, error) {
 }
 
 // withoutContent cuts an error of kustomize where it starts to quote its input,
-// which may be a Secret or the literals of one.
+// which may be a Secret or the literals of one. After a plugin's configuration, which it
+// quotes whole, comes the reason.
 func withoutContent(message string) string {
+	message = regexp.MustCompile("(?s) with config: `.*`: ").ReplaceAllString(message, ": ")
 	quoting := regexp.MustCompile("literal source|env source|\\n|[{`]|map\\[|\\[patch|patch: |(?i)data:|unknown anchor")
 	if at := quoting.FindStringIndex(message); at != nil {
 		return strings.TrimSpace(message[:at[1]]) + " …"

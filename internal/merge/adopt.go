@@ -31,16 +31,20 @@ func (d *draft) refuseMismatches(changes []fieldpath.Change) {
 			d.refuseMismatches(fieldpath.Compare(change.Path, object.Map{}, entries))
 			continue
 		}
-		d.refuse(Mismatch, change.Path, describeMismatch(d.manifest.ID, change),
-			"--ignore keeps the live value from now on; --upsert applies the manifest's",
-			"--ignore", d.manifest.ID.Kind+":"+change.Path.String())
+		message, id := describeMismatch(d.viewer(), change), d.manifest.ID
+		if isImage(change.Path) {
+			d.refuse(Mismatch, change.Path, message, "put the running image into the manifest; or --upsert deploys the manifest's")
+			continue
+		}
+		d.refuse(Mismatch, change.Path, message, "--ignore keeps the live value from now on; --upsert applies the manifest's",
+			"--ignore", id.Kind+"/"+id.Name+":"+change.Path.String())
 	}
 }
 
-func describeMismatch(id object.ID, change fieldpath.Change) string {
+func describeMismatch(v viewer, change fieldpath.Change) string {
 	message := fmt.Sprintf("%s differs from the manifest", change.Path)
-	live, liveOK := showValue(id, change.Old)
-	want, wantOK := showValue(id, change.New)
+	live, liveOK := v.show(change.Path, change.Old)
+	want, wantOK := v.show(change.Path, change.New)
 	switch {
 	case change.Old == nil:
 		message = fmt.Sprintf("%s is in the manifest but not in the cluster", change.Path)

@@ -27,7 +27,7 @@ func TestAdoptWritesNoValue(t *testing.T) {
 		{name: "only rules that match are recorded, and once", scenario: scenario{
 			live:     "data: {a: live}",
 			manifest: "data: {a: one}",
-			policy:   Policy{Ignore: rules(t, "data.a", "/data/a", "spec.replicas")},
+			policy:   Policy{Ignore: parsed(t, "data.a", "/data/a", "spec.replicas")},
 		}, ignore: []string{"data.a"}},
 	} {
 		inBothModes(t, test.name, func(t *testing.T, mode object.Mode) {
@@ -57,13 +57,13 @@ func TestAdoptRefusesADifference(t *testing.T) {
 		message, rule string
 	}{
 		{"another value", scenario{live: "data: {a: live}", manifest: "data: {a: one}"},
-			`data.a is "live" in the cluster and "one" in the manifest`, "ConfigMap:data.a"},
+			`data.a is "live" in the cluster and "one" in the manifest`, "ConfigMap/web:data.a"},
 		{"an absent map is named by its key", scenario{live: "immutable: false", manifest: "data: {a: one}"},
-			"data.a is in the manifest but not in the cluster", "ConfigMap:data.a"},
+			"data.a is in the manifest but not in the cluster", "ConfigMap/web:data.a"},
 		{"an absent item is named whole", scenario{kind: "Pod", live: "spec: {containers: [{name: a}]}", manifest: "spec: {containers: [{name: a}, {name: b, image: one}]}"},
-			"spec.containers[name=b] is in the manifest but not in the cluster", "Pod:spec.containers[name=b]"},
+			"spec.containers[name=b] is in the manifest but not in the cluster", "Pod/web:spec.containers[name=b]"},
 		{"a Secret's values are not shown", scenario{kind: "Secret", live: "data: {a: b25l}", manifest: "stringData: {a: two}"},
-			"data.a differs from the manifest", "Secret:data.a"},
+			"data.a differs from the manifest", "Secret/web:data.a"},
 	} {
 		inBothModes(t, test.name, func(t *testing.T, mode object.Mode) {
 			s := test.scenario
@@ -74,7 +74,7 @@ func TestAdoptRefusesADifference(t *testing.T) {
 				check(t, "flags", f.Flags, []string{"--ignore", test.rule})
 			}
 
-			s.policy = Policy{Adopt: true, Ignore: rules(t, test.rule)}
+			s.policy = Policy{Adopt: true, Ignore: parsed(t, test.rule)}
 			ignoring := s.decide(t, mode)
 			check(t, "findings with the offered rule", findingsOf(ignoring), nil)
 			check(t, "result with the offered rule", ignoring.After, d.Before)
@@ -112,7 +112,7 @@ func TestAdoptOfOurOwnObjectEditsOnlyItsRules(t *testing.T) {
 				live:     "data: {a: one, b: one}",
 				state:    object.State{Ignore: []string{"data.a"}},
 				manifest: "data: {a: two, b: two}",
-				policy:   Policy{Adopt: true, Ignore: rules(t, test.ignore...), Unignore: rules(t, test.unignore...)},
+				policy:   Policy{Adopt: true, Ignore: parsed(t, test.ignore...), Unignore: parsed(t, test.unignore...)},
 			}.decide(t, mode)
 			check(t, "action", d.Action, test.action)
 			check(t, "result", d.After, d.Before)

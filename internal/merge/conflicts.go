@@ -7,13 +7,14 @@ import (
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/rules"
 	"github.com/kapply/kapply/internal/text"
 )
 
 // findConflicts refuses the edits that would undo another manager's change.
 // Client-side the server checks nothing, and server-side it lets a dropped item
 // take other managers' fields with it, so the check is made here for both.
-func findConflicts(id object.ID, m *merger, merged object.Map) []Finding {
+func findConflicts(v viewer, m *merger, merged object.Map) []Finding {
 	var findings []Finding
 	for _, e := range m.edits {
 		if e.old == nil || e.reorder {
@@ -26,7 +27,7 @@ func findConflicts(id object.ID, m *merger, merged object.Map) []Finding {
 			}
 			wanted, _ := p.path.Find(merged)
 			for _, change := range fieldpath.Compare(p.path, p.value, wanted) {
-				findings = append(findings, conflictOver(id, change, holder))
+				findings = append(findings, conflictOver(v, change, holder))
 			}
 		})
 	}
@@ -49,13 +50,13 @@ func (e entry) describe() string {
 	return e.Manager
 }
 
-func conflictOver(id object.ID, change fieldpath.Change, holder string) Finding {
+func conflictOver(v viewer, change fieldpath.Change, holder string) Finding {
 	message := fmt.Sprintf("%s was changed by %s", change.Path, holder)
-	if value, ok := showValue(id, change.Old); ok {
+	if value, ok := v.show(change.Path, change.Old); ok {
 		message = fmt.Sprintf("%s is %s, set by %s", change.Path, value, holder)
 	}
 	forcing := "overwrites it"
-	if value, ok := showValue(id, change.New); ok {
+	if value, ok := v.show(change.Path, change.New); ok {
 		forcing = "sets it to " + value
 	} else if change.New == nil {
 		forcing = "removes it"
@@ -64,19 +65,16 @@ func conflictOver(id object.ID, change fieldpath.Change, holder string) Finding 
 }
 
 func conflict(path fieldpath.Path, message, forcing string) Finding {
-	return Finding{
+	f := Finding{
 		Severity: Refusal, Code: Conflict, Path: path, Message: message, Flags: []string{"--force-conflicts"},
 		Hint: fmt.Sprintf("--ignore %s leaves it alone; --force-conflicts %s", text.Shell(path.String()), forcing),
+		Rule: Suggest(rules.KeyIgnore, path.String()),
 	}
-}
-
-// showValue returns a scalar for a message, unless it is a Secret's.
-func showValue(id object.ID, value any) (string, bool) {
-	switch value.(type) {
-	case nil, object.Map, []any:
-		return "", false
+	if isImage(path) && forcing != "removes it" {
+		f.Hint = "to keep that image, put it into the manifest; --force-conflicts " + forcing
+		f.Rule.Key = rules.KeyForceConflicts
 	}
-	return text.Cut(string(object.Encode(value)), 60), id.Type() != object.Secret
+	return f
 }
 
 // conflictsInOtherVersions covers the managers that wrote through another API
@@ -97,7 +95,7 @@ func (h *holders) conflictsInOtherVersions(answer *object.Live) []Finding {
 			path := pathOf(lost)
 			if value, _ := path.Find(h.live.Content); value == nil && path[0].Field != "metadata" { // else it was checked by its path
 				f := conflict(path, fmt.Sprintf("%s was changed by %s, through %s", path, e.describe(), e.APIVersion), "")
-				f.Hint = "--force-conflicts overwrites it"
+				f.Hint, f.Rule = "--force-conflicts overwrites it", Suggest(rules.KeyForceConflicts, "true")
 				findings = append(findings, f)
 			}
 		})

@@ -72,11 +72,10 @@ type Decision struct {
 
 	needsMarks bool // it is written even if no value changes
 	holders    *holders
+	stamps     []fieldpath.Rule
 }
 
-// Decide plans one object. live is nil if the object does not exist, and comes
-// without its status where that is a subresource.
-func (p *Planner) Decide(m Manifest, live *object.Live) *Decision {
+func (p *Planner) decide(m Manifest, live *object.Live) *Decision {
 	d, ok := p.newDraft(m, live)
 	if !ok {
 		return &d.Decision
@@ -109,7 +108,7 @@ func (d *Decision) Settle(answer *object.Live) {
 		return object.Equal(before, after)
 	})
 	d.Findings = append(d.Findings, d.holders.conflictsInOtherVersions(answer)...)
-	if d.Action == Update && !d.needsMarks && object.Equal(d.Before, d.After) {
+	if d.Action == Update && !d.needsMarks && d.changesNothing() {
 		d.Action, d.Writes = Unchanged, nil
 	}
 }

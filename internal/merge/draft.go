@@ -31,7 +31,7 @@ type draft struct {
 // it pointless to go on.
 func (p *Planner) newDraft(m Manifest, live *object.Live) (*draft, bool) {
 	typ := p.types.For(schema.FromAPIVersionAndKind(m.APIVersion, m.ID.Kind))
-	d := &draft{policy: p.Policy, manifest: m, live: live, typ: typ}
+	d := &draft{policy: p.For(m), manifest: m, live: live, typ: typ}
 	d.readManifest()
 	if d.hasError() {
 		return d, false
@@ -57,12 +57,13 @@ func (d *draft) hasError() bool {
 // gatherRules puts the ignore rules of the live object, the manifest and the run
 // in force, and takes the ignored paths out of the record.
 func (d *draft) gatherRules() {
-	ig := &ignorer{id: d.manifest.ID, shape: d.shape(), want: d.want, live: d.Before}
+	ig := &ignorer{id: d.manifest.ID, viewer: d.viewer(), shape: d.shape(), want: d.want, live: d.Before}
 	if d.state != nil {
 		ig.addRecorded(d.state.Ignore, d.policy.Unignore)
 		d.nextState.Keep = d.state.Keep
 	}
-	ig.addAnnotated()
+	ig.addOwn(d.manifest.Policy().Ignore)
+	ig.addQuiet(d.quietPaths())
 	ig.addFlags(d.policy.Ignore, d.policy.Adopt)
 
 	d.ignorer = ig
@@ -106,7 +107,7 @@ func (d *draft) update() {
 	}
 	if !d.Takeover && !d.policy.Upsert && !d.policy.ForceConflicts {
 		d.holders.refuseConflicts = true
-		d.Findings = append(d.Findings, findConflicts(d.manifest.ID, m, d.After)...)
+		d.Findings = append(d.Findings, d.withoutForced(findConflicts(d.viewer(), m, d.After))...)
 	}
 	if err := d.holders.err; err != nil {
 		d.fail(Invalid, nil, "its managedFields cannot be read: "+err.Error(), "")

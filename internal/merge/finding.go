@@ -4,6 +4,10 @@ import (
 	"slices"
 
 	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/mask"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/rules"
+	"github.com/kapply/kapply/internal/text"
 )
 
 // Severity says what a finding does to the run.
@@ -24,6 +28,7 @@ const (
 	Invalid      Code = "invalid"
 	UnknownField Code = "unknown-field"
 	Duplicate    Code = "duplicate"
+	IgnoredImage Code = "ignored-image"
 	Foreign      Code = "foreign"
 	Conflict     Code = "conflict"
 	Mismatch     Code = "mismatch"
@@ -41,7 +46,8 @@ type Finding struct {
 	Earlier  fieldpath.Path // for a duplicate, the first of the two
 	Message  string
 	Hint     string
-	Flags    []string // what to add to the command to get past it
+	Flags    []string       // what to add to the command to get past it
+	Rule     *rules.Setting // the least that the object's policy needs to get past it
 }
 
 // Blocks reports whether a finding stops the object from being written.
@@ -59,4 +65,26 @@ func (d *Decision) warn(code Code, path fieldpath.Path, message, hint string) {
 
 func (d *Decision) refuse(code Code, path fieldpath.Path, message, hint string, flags ...string) {
 	d.Findings = append(d.Findings, Finding{Severity: Refusal, Code: code, Path: path, Message: message, Hint: hint, Flags: flags})
+}
+
+// Suggest returns a setting for a finding's Rule.
+func Suggest(key, value string) *rules.Setting {
+	return &rules.Setting{Key: key, Values: []string{value}}
+}
+
+// viewer puts an object's values into messages.
+type viewer struct {
+	masker     mask.Masker
+	want, live object.Map
+}
+
+func (d *draft) viewer() viewer { return viewer{d.manifest.Masker(), d.want, d.Before} }
+
+// show returns a scalar that is at a path, unless it is secret.
+func (v viewer) show(path fieldpath.Path, value any) (string, bool) {
+	switch value.(type) {
+	case nil, object.Map, []any:
+		return "", false
+	}
+	return text.Cut(string(object.Encode(value)), 60), !v.masker.Covers(path, v.want, v.live)
 }

@@ -3,7 +3,6 @@ package merge
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
@@ -12,10 +11,11 @@ import (
 
 // ignorer collects the ignore rules of one object, and applies them to its content.
 type ignorer struct {
-	id    object.ID
-	shape shape
-	want  object.Map
-	live  object.Map // nil if absent
+	id     object.ID
+	viewer viewer
+	shape  shape
+	want   object.Map
+	live   object.Map // nil if absent
 
 	inForce   []fieldpath.Rule // the rules that match something
 	toRecord  []string         // the rules that the object's state is to hold
@@ -56,18 +56,9 @@ func (ig *ignorer) rulesThatLift(line string, unignore []fieldpath.Rule) []strin
 	return lifting
 }
 
-// addAnnotated adds the rules in the manifest's annotation.
-func (ig *ignorer) addAnnotated() {
-	for line := range strings.Lines(object.Get[string](ig.want, "metadata", "annotations", object.AnnotationIgnore)) {
-		line = strings.TrimSpace(line)
-		if line == "" || line[0] == '#' {
-			continue
-		}
-		rule, err := fieldpath.Parse(line)
-		if err != nil {
-			ig.findings = append(ig.findings, malformedRule(object.AnnotationIgnore, err))
-			continue
-		}
+// addOwn adds the rules of the object's policy.
+func (ig *ignorer) addOwn(rules []fieldpath.Rule) {
+	for _, rule := range rules {
 		matches := ig.use(rule)
 		if matches || !ig.inScope(rule) {
 			continue
@@ -76,10 +67,16 @@ func (ig *ignorer) addAnnotated() {
 		// only when there is something that it nearly matches.
 		if miss := NearMiss(rule, ig.want, ig.live); miss != "" {
 			ig.findings = append(ig.findings, Finding{
-				Severity: Warning, Code: Invalid, Path: annotationPath(object.AnnotationIgnore),
-				Message: fmt.Sprintf("%s in %s matches nothing", line, object.AnnotationIgnore), Hint: "did you mean " + miss + "?",
+				Severity: Warning, Code: Invalid, Message: fmt.Sprintf("the ignored path %s matches nothing", rule), Hint: "did you mean " + miss + "?",
 			})
 		}
+	}
+}
+
+// addQuiet adds rules under which a difference is not worth telling.
+func (ig *ignorer) addQuiet(rules []fieldpath.Rule) {
+	for _, rule := range rules {
+		ig.putInForce(rule)
 	}
 }
 
@@ -110,20 +107,30 @@ func (ig *ignorer) inScope(rule fieldpath.Rule) bool {
 
 // use puts a rule in force, and reports whether it matches anything.
 func (ig *ignorer) use(rule fieldpath.Rule) bool {
-	if !ig.inScope(rule) {
-		return false
-	}
-	if ig.id.Type() == object.Secret {
-		rule = rule.Rebased("stringData", "data")
-	}
-	sites := rule.Sites(ig.want, ig.live, ig.shape.listKeyAt)
-	if len(sites) > 0 {
-		ig.inForce = append(ig.inForce, rule)
-	}
+	sites := ig.putInForce(rule)
 	for _, site := range sites {
 		ig.noteDifferences(site)
 	}
 	return len(sites) > 0
+}
+
+func (ig *ignorer) putInForce(rule fieldpath.Rule) []fieldpath.Site {
+	if !ig.inScope(rule) {
+		return nil
+	}
+	rule = ig.asStored(rule)
+	sites := rule.Sites(ig.want, ig.live, ig.shape.listKeyAt)
+	if len(sites) > 0 {
+		ig.inForce = append(ig.inForce, rule)
+	}
+	return sites
+}
+
+func (ig *ignorer) asStored(rule fieldpath.Rule) fieldpath.Rule {
+	if ig.id.Type() == object.Secret {
+		return rule.Rebased("stringData", "data")
+	}
+	return rule
 }
 
 func (ig *ignorer) noteDifferences(site fieldpath.Site) {
@@ -134,8 +141,21 @@ func (ig *ignorer) noteDifferences(site fieldpath.Site) {
 		path := change.Path.String()
 		if change.Old != nil && compare(ig.shape.cursorAt(change.Path).typ, change.Old, change.New) > within && !slices.Contains(ig.differing, path) {
 			ig.differing = append(ig.differing, path)
+			ig.nameImage(change)
 		}
 	}
+}
+
+// nameImage takes a change from the manifest's value to the live one.
+func (ig *ignorer) nameImage(change fieldpath.Change) {
+	if !isImage(change.Path) {
+		return
+	}
+	ig.findings = append(ig.findings, Finding{
+		Severity: Warning, Code: IgnoredImage, Path: change.Path,
+		Message: describeMismatch(ig.viewer, fieldpath.Change{Path: change.Path, Old: change.New, New: change.Old}) + ", and stays so because it is ignored",
+		Hint:    "to deploy the manifest's image, drop that ignore rule; `kapply adopt --unignore PATH` drops a recorded one",
+	})
 }
 
 func (ig *ignorer) isRecorded(rule fieldpath.Rule) bool {

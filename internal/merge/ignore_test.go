@@ -7,7 +7,7 @@ import (
 )
 
 func TestIgnore(t *testing.T) {
-	ignoring := func(lines ...string) Policy { return Policy{Ignore: rules(t, lines...)} }
+	ignoring := func(lines ...string) Policy { return Policy{Ignore: parsed(t, lines...)} }
 	checkResults(t, []result{
 		{"a flag's rule causes no write", scenario{
 			kind:    "Deployment",
@@ -39,10 +39,10 @@ func TestIgnore(t *testing.T) {
 		}, "data: {a: two, b: one}"},
 		{"a new item starts from the manifest's value", scenario{
 			kind:     "Pod",
-			applied:  "spec: {containers: [{name: a, image: one}]}",
-			manifest: "spec: {containers: [{name: a, image: two}, {name: b, image: two}]}",
-			policy:   ignoring("spec.containers[*].image"),
-		}, "spec: {containers: [{name: a, image: one}, {name: b, image: two}]}"},
+			applied:  "spec: {containers: [{name: a, workingDir: one}]}",
+			manifest: "spec: {containers: [{name: a, workingDir: two}, {name: b, workingDir: two}]}",
+			policy:   ignoring("spec.containers[*].workingDir"),
+		}, "spec: {containers: [{name: a, workingDir: one}, {name: b, workingDir: two}]}"},
 		{"a rule for another kind or name does nothing", scenario{
 			applied:  "data: {a: one}",
 			manifest: "data: {a: two}",
@@ -66,7 +66,7 @@ func TestIgnoreReportsWhatItHid(t *testing.T) {
 	s := scenario{
 		applied:  "data: {same: one, differs: one}",
 		manifest: "data: {same: one, differs: two}",
-		policy:   Policy{Ignore: rules(t, "data.*", "data.differs", "data.absent")},
+		policy:   Policy{Ignore: parsed(t, "data.*", "data.differs", "data.absent")},
 	}
 	inBothModes(t, "flags", func(t *testing.T, mode object.Mode) {
 		d := s.decide(t, mode)
@@ -76,7 +76,7 @@ func TestIgnoreReportsWhatItHid(t *testing.T) {
 }
 
 func TestIgnoredValueIsCreatedButNotRecorded(t *testing.T) {
-	s := scenario{manifest: "data: {a: one, b: two}", policy: Policy{Ignore: rules(t, "data.b")}}
+	s := scenario{manifest: "data: {a: one, b: two}", policy: Policy{Ignore: parsed(t, "data.b")}}
 	d := s.decide(t, object.ClientSide)
 	body := bodyOf(t, d.Writes[0])
 	marks := object.Strip(body)
@@ -100,7 +100,7 @@ func TestApplySendsAnIgnoredValueOnlyIfNobodyElseHoldsIt(t *testing.T) {
 				applied:  "spec: {paused: true, replicas: 7}",
 				others:   test.others,
 				manifest: "spec: {paused: false, replicas: 2}",
-				policy:   Policy{Ignore: rules(t, "spec.replicas")},
+				policy:   Policy{Ignore: parsed(t, "spec.replicas")},
 			}.decide(t, object.ServerSide)
 			check(t, "methods", methodsOf(d), []Method{Apply})
 			check(t, "replicas", object.Get[any](bodyOf(t, d.Writes[0]), "spec", "replicas"), test.want)
@@ -112,17 +112,16 @@ func TestBadIgnoreRules(t *testing.T) {
 	annotated := func(line string) scenario {
 		return scenario{manifest: "data: {colour: red}, metadata: {annotations: {kapply/ignore: '" + line + "'}}"}
 	}
-	const annotation, state = `metadata.annotations["kapply/ignore"]`, `metadata.annotations["kapply/state"]`
+	const state = `metadata.annotations["kapply/state"]`
 	for _, test := range []struct {
 		name string
 		scenario
 		action Action
 		want   []string
 	}{
-		{"malformed in the manifest", annotated("data["), Undecided, []string{"error", annotation, "write one path a line"}},
 		{"malformed on record", scenario{applied: "data: {a: one}", state: object.State{Ignore: []string{"data["}}},
 			Undecided, []string{"error", state, "write one path a line"}},
-		{"a near miss", annotated("data.color"), Create, []string{"warning", annotation, "did you mean data.colour?"}},
+		{"a near miss", annotated("data.color"), Create, []string{"warning", "", "did you mean data.colour?"}},
 		{"a field that may come later", annotated("data.certificate"), Create, nil},
 		{"a near miss for another kind", annotated("Secret:data.color"), Create, nil},
 	} {

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/rules"
 )
 
 // Manifest is one object of the input. It stays compact JSON, and is decoded
@@ -13,6 +14,7 @@ type Manifest struct {
 	APIVersion          string
 	JSON                []byte
 	StatusIsSubresource bool
+	Rules               *rules.Policy // nil if it has no setting
 
 	// NamespaceIsNew and NamespaceIsOurs describe the object's Namespace, if that
 	// is in the input too.

@@ -18,8 +18,8 @@ func (p *Planner) DecideFromMetadata(m Manifest, metadata *object.Live) *Decisio
 		return nil
 	}
 	d.chooseMode()
-	usesRules := len(d.ignorer.inForce) > 0 || len(d.nextState.Ignore) > 0 || len(p.Ignore) > 0 ||
-		object.Get[string](d.want, "metadata", "annotations", object.AnnotationIgnore) != ""
+	own := m.Policy()
+	usesRules := len(d.ignorer.inForce) > 0 || len(d.nextState.Ignore) > 0 || len(p.Ignore) > 0 || own.Ignore != nil || own.Stamp != nil || own.Shared
 	if usesRules || d.Blocks() || d.marksAreStale() || !covers(d.holders.ownApplied(), cursor{typ: d.typ}, d.want) {
 		return nil
 	}

@@ -23,7 +23,7 @@ func TestMetadataAloneProvesUnchanged(t *testing.T) {
 		{"a null, whose absence managedFields cannot show", scenario{applied: data, manifest: "data: {a: one, b: two, c: null}"}, false},
 		{"a Secret, which has no digest", scenario{kind: "Secret", applied: "data: {a: b25l}"}, false},
 		{"a recorded rule", scenario{applied: data, state: object.State{Ignore: []string{"data.c"}}}, false},
-		{"a flag's rule", scenario{applied: data, policy: Policy{Ignore: rules(t, "data.c")}}, false},
+		{"a flag's rule", scenario{applied: data, policy: Policy{Ignore: parsed(t, "data.c")}}, false},
 		{"a set to join", scenario{applied: data, policy: Policy{Set: "shop"}}, false},
 		{"another manager name", scenario{applied: data, policy: Policy{Manager: "pipeline"}}, false},
 		{"an adoption", scenario{applied: data, policy: Policy{Adopt: true}}, false},

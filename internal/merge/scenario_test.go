@@ -15,6 +15,7 @@ import (
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/rules"
 )
 
 // scenario is the input of one decision. Its contents are the inside of a YAML flow
@@ -29,6 +30,7 @@ type scenario struct {
 	state    object.State // the ignore, keep and manager on record
 	set      string       // the set that the live object is in
 	policy   Policy
+	rule     string // of a rules file
 }
 
 // manager is an entry of managedFields. In its paths, [key=value] is an item of a
@@ -83,7 +85,13 @@ func (s scenario) content(t *testing.T, source string) object.Map {
 func (s scenario) input(t *testing.T) Manifest {
 	t.Helper()
 	id, apiVersion := s.identity()
-	return Manifest{ID: id, APIVersion: apiVersion, JSON: object.Encode(s.content(t, cmp.Or(s.manifest, s.applied)))}
+	content := s.content(t, cmp.Or(s.manifest, s.applied))
+	book, problems := rules.Parse("rules.yaml", []byte("rules: ["+s.rule+"]"))
+	if problems != nil {
+		t.Fatal(problems)
+	}
+	policy, _ := book.PolicyOf(rules.SubjectOf(id, content))
+	return Manifest{ID: id, APIVersion: apiVersion, JSON: object.Encode(content), Rules: policy}
 }
 
 // stored returns the object as the server would have it, had kapply applied it in mode.
@@ -235,17 +243,17 @@ func (s scenario) decide(t *testing.T, mode object.Mode) *Decision {
 	return s.planner(mode).Decide(s.input(t), s.stored(t, mode))
 }
 
-func rules(t *testing.T, lines ...string) []fieldpath.Rule {
+func parsed(t *testing.T, lines ...string) []fieldpath.Rule {
 	t.Helper()
-	var parsed []fieldpath.Rule
+	var paths []fieldpath.Rule
 	for _, line := range lines {
 		rule, err := fieldpath.Parse(line)
 		if err != nil {
 			t.Fatal(err)
 		}
-		parsed = append(parsed, rule)
+		paths = append(paths, rule)
 	}
-	return parsed
+	return paths
 }
 
 func check[T any](t *testing.T, what string, got, want T) {

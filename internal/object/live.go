@@ -2,7 +2,6 @@ package object
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -86,9 +85,6 @@ func (l *Live) HasCopiedMarks(id ID) bool {
 	namesAnother := l.Marks.State != "" && state == nil && err == nil
 	return namesAnother || l.Owners() != nil || id.Type() == "Endpoints"
 }
-
-// IsProtected reports whether the object's annotation forbids pruning it.
-func (l *Live) IsProtected() bool { return strings.EqualFold(l.Annotation(AnnotationPrune), "false") }
 
 // Strip removes from m, in place, the marks and the metadata that the control
 // plane sets. What remains is what a manifest can ask for.

@@ -11,8 +11,6 @@ const (
 	LabelManaged          = "kapply/managed"
 	LabelSet              = "applyset.kubernetes.io/part-of"
 	AnnotationState       = "kapply/state"
-	AnnotationIgnore      = "kapply/ignore"
-	AnnotationPrune       = "kapply/prune"
 	AnnotationLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 )
 

@@ -25,12 +25,15 @@ const (
 	Replaced   Action = "replaced"
 	Adopted    Action = "adopted"
 	Missing    Action = "missing"
+	Skipped    Action = "skipped"
 	Pruned     Action = "pruned"
 	Deleted    Action = "deleted"
 )
 
 // Writes reports whether the action changes the cluster.
-func (a Action) Writes() bool { return a != Undecided && a != Unchanged && a != Missing }
+func (a Action) Writes() bool {
+	return a != Undecided && a != Unchanged && a != Missing && a != Skipped
+}
 
 // Deletes reports whether the action removes the object for good.
 func (a Action) Deletes() bool { return a == Pruned || a == Deleted }
@@ -72,8 +75,9 @@ type Change struct {
 	Problems Problems
 }
 
-// InInput is false for a member of the set that has left the input.
-func (c *Change) InInput() bool { return c.JSON != nil }
+// InInput is false for a member of the set that has left the input, and for an object
+// that is skipped.
+func (c *Change) InInput() bool { return c.JSON != nil && c.Action != Skipped }
 
 // HasTarget reports whether it is known where to send the object's requests.
 func (c *Change) HasTarget() bool { return c.Target.Name != "" }

@@ -57,7 +57,7 @@ func TestWhyNotValidated(t *testing.T) {
 		{plan.Check{State: plan.Passed}, ""},
 		{plan.Check{State: plan.Provisional, Needs: needs}, ""},
 		{plan.Check{State: plan.Deferred, Needs: needs}, "it needs namespace/shop first"},
-		{plan.Check{State: plan.Skipped, Reason: "no dry run was sent"}, "no dry run was sent"},
+		{plan.Check{State: plan.NotSent, Reason: "no dry run was sent"}, "no dry run was sent"},
 		{plan.Check{State: plan.Rejected}, "the server rejected it"},
 	} {
 		if got := test.check.WhyNotValidated(); got != test.want || test.check.IsValidated() != (got == "") {

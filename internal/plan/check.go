@@ -16,14 +16,14 @@ const (
 	Passed      CheckState = iota // or there is nothing to write
 	Provisional                   // it passed, against a CRD that the run changes
 	Deferred                      // it failed for want of something that the run writes
-	Skipped
+	NotSent
 	Rejected
 )
 
 // Check is the state of a write's dry run.
 type Check struct {
 	State  CheckState
-	Reason string        // why it was skipped
+	Reason string        // why it was not sent
 	Needs  Prerequisites // what a provisional or deferred one waits for
 }
 

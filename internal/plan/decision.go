@@ -62,7 +62,7 @@ func (c *Change) problemsOf(findings []merge.Finding, ofDecision bool) Problems 
 	for i, f := range findings {
 		p := Problem{
 			Severity: f.Severity, Code: f.Code, Position: c.PositionOf(written, f.Path),
-			Field: f.Path.String(), Message: f.Message, Hint: f.Hint, Flags: f.Flags, ofDecision: ofDecision,
+			Field: f.Path.String(), Message: f.Message, Hint: f.Hint, Flags: f.Flags, Rule: f.Rule, ofDecision: ofDecision,
 		}
 		if f.Earlier != nil {
 			p.Message += fmt.Sprintf(", on lines %d and %d", c.PositionOf(written, f.Earlier).Line, p.Position.Line)

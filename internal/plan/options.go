@@ -7,6 +7,7 @@ import (
 
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/rules"
 )
 
 // Operation is what a run does with the objects that it is given.
@@ -28,6 +29,7 @@ func (o Operation) Deletes() bool { return o == Delete || o == DeleteSet }
 type Options struct {
 	Operation Operation
 	Merge     merge.Policy
+	Rules     rules.Book
 
 	Namespace        string
 	EnforceNamespace bool

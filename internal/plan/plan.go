@@ -8,9 +8,12 @@ package plan
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/rules"
 )
 
 // Plan is what a run would do.
@@ -31,6 +34,8 @@ type Set struct {
 	Live   *object.Live   // the parent as planned on; nil if absent
 	Needed applyset.Scope // where the input's objects are
 	Ending Ending
+
+	MatchedRules sets.Set[rules.Source] // by the members that are not in the input
 
 	// Where the plan looked for members, and the part of that in which none will be left.
 	Resources  []kube.Resource

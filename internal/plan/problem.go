@@ -5,6 +5,7 @@ import (
 
 	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/rules"
 	"github.com/kapply/kapply/pkg/split"
 )
 
@@ -31,6 +32,8 @@ const (
 	CodeChanged       Code = "changed"
 	CodeServerWarning Code = "server-warning"
 	CodeUnmatched     Code = "unmatched"
+	CodeSkipped       Code = "skipped"
+	CodeMissing       Code = "missing"
 	CodeSpared        Code = "spared"
 	CodeMaxPrune      Code = "max-prune"
 	CodeDataLoss      Code = "data-loss"
@@ -50,6 +53,7 @@ type Problem struct {
 	Message  string
 	Hint     string
 	Flags    []string
+	Rule     *rules.Setting
 
 	// Fatal is set if every other request would meet the same error, so that the run ends.
 	Fatal error

@@ -14,6 +14,7 @@ import (
 	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/rules"
 	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/split"
 )
@@ -28,6 +29,7 @@ type head struct {
 		Namespace    jsontext.Value `json:"namespace"`
 		GenerateName jsontext.Value `json:"generateName"`
 		Labels       jsontext.Value `json:"labels"`
+		Annotations  jsontext.Value `json:"annotations"`
 	} `json:"metadata"`
 }
 
@@ -37,43 +39,59 @@ const hopelesslyLarge = 6 << 20
 
 // identified is the input, before the cluster has been asked anything.
 type identified struct {
-	changes    []*plan.Change
-	unselected sets.Set[object.ID] // in the input, but outside the selector
-	problems   plan.Problems       // of the objects that got no change
+	changes           []*plan.Change
+	unselected        sets.Set[object.ID] // in the input, but outside the selector
+	rulesOfUnselected sets.Set[rules.Source]
+	problems          plan.Problems // of the objects that got no change
 }
 
 // identify makes a change of each selected object.
 func identify(objects []split.Object, options *plan.Options) identified {
-	input := identified{unselected: sets.New[object.ID]()}
+	input := identified{unselected: sets.New[object.ID](), rulesOfUnselected: sets.New[rules.Source]()}
 	for _, source := range objects {
-		h, problem := identityOf(source)
-		id := object.ID{
-			Group: schema.FromAPIVersionAndKind(h.APIVersion, h.Kind).Group, Kind: h.Kind,
-			Namespace: stringIn(h.Metadata.Namespace), Name: stringIn(h.Metadata.Name),
-		}
-		switch {
-		case problem != nil:
-			input.problems = append(input.problems, *problem)
-		case len(source.JSON) > hopelesslyLarge:
-			input.problems = append(input.problems, tooLarge(source, h.Kind))
-		case !options.Selector.Empty() && !options.Selector.Matches(labelsIn(h.Metadata.Labels)):
-			input.unselected.Insert(possibleIdentities(id, options.Namespace)...)
-		default:
-			input.changes = append(input.changes, newChange(id, h.APIVersion, source))
-		}
+		input.add(source, options)
 	}
-	if input.changes == nil && input.problems == nil && !options.AllowEmpty && options.Operation != plan.DeleteSet {
-		input.problems = plan.Problems{emptyInput(len(objects), options)}
+	if input.changes == nil && !input.problems.Fails() && !options.AllowEmpty && options.Operation != plan.DeleteSet {
+		input.problems = append(input.problems, emptyInput(len(input.unselected), options))
 	}
 	return input
 }
 
-func newChange(id object.ID, apiVersion string, source split.Object) *plan.Change {
-	c := &plan.Change{Manifest: merge.Manifest{ID: id, APIVersion: apiVersion, JSON: source.JSON}, Source: source, Action: plan.Undecided}
-	if id.Type() == object.CRD {
-		c.Defines = kube.ParseDefinition(source.JSON)
+func (input *identified) add(source split.Object, options *plan.Options) {
+	h, malformed := identityOf(source)
+	id := object.ID{
+		Group: schema.FromAPIVersionAndKind(h.APIVersion, h.Kind).Group, Kind: h.Kind,
+		Namespace: stringIn(h.Metadata.Namespace), Name: stringIn(h.Metadata.Name),
 	}
-	return c
+	// Until its kind is resolved, it is taken to be namespaced.
+	subject := rules.Subject{ID: id, Labels: labelsIn(h.Metadata.Labels), Annotations: labelsIn(h.Metadata.Annotations)}
+	subject.ID.Namespace = cmp.Or(id.Namespace, options.Namespace)
+	c := plan.Change{Manifest: merge.Manifest{ID: id, APIVersion: h.APIVersion, JSON: source.JSON}, Source: source, Action: plan.Undecided}
+	judged := withPolicy(c, subject, options)
+	encrypted := stillEncrypted(source, h.Kind)
+	switch {
+	case !options.Selector.Matches(labels.Set(subject.Labels)) && (malformed == nil || malformed.Field != "metadata"):
+		input.unselected.Insert(possibleIdentities(id, options.Namespace)...)
+		input.rulesOfUnselected.Insert(sourcesOf(judged.Rules)...)
+	case judged.Action == plan.Skipped && malformed != nil: // a hook may have only a generateName
+		for _, p := range judged.Problems.Without(func(p plan.Problem) bool { return p.Severity != plan.Warning }) {
+			p.Object = object.ID{}
+			input.problems = append(input.problems, p)
+		}
+	case judged.Action == plan.Skipped:
+		input.changes = append(input.changes, judged)
+	case encrypted != nil && !options.Operation.Deletes():
+		input.problems = append(input.problems, *encrypted)
+	case malformed != nil:
+		input.problems = append(input.problems, *malformed)
+	case len(source.JSON) > hopelesslyLarge:
+		input.problems = append(input.problems, tooLarge(source, h.Kind))
+	default:
+		if id.Type() == object.CRD {
+			judged.Defines = kube.ParseDefinition(source.JSON)
+		}
+		input.changes = append(input.changes, judged)
+	}
 }
 
 // possibleIdentities returns each that an object may have. Which one is right takes
@@ -115,7 +133,7 @@ func identityOf(source split.Object) (head, *plan.Problem) {
 		return h, at("an object needs an apiVersion, a kind, and metadata that is a map", "check the indentation", "metadata")
 	}
 	if gv, err := schema.ParseGroupVersion(h.APIVersion); err != nil || gv.Version == "" || gv.String() != h.APIVersion || !kube.IsPathSegment(gv.Version) || !kube.IsPathSegment(gv.Group) {
-		return h, at(fmt.Sprintf("the apiVersion %q is malformed", h.APIVersion), "write it like v1 or apps/v1", "apiVersion")
+		return h, at(fmt.Sprintf("the apiVersion %+q is malformed", h.APIVersion), "write it like v1 or apps/v1", "apiVersion")
 	}
 	for _, field := range []struct {
 		name  string
@@ -125,7 +143,7 @@ func identityOf(source split.Object) (head, *plan.Problem) {
 			return h, at(fmt.Sprintf("the %s's metadata.%s must be a string", h.Kind, field.name), "quote it", "metadata", field.name)
 		}
 		if value := stringIn(field.value); !kube.IsPathSegment(value) {
-			return h, at(fmt.Sprintf("%q is not a valid %s", value, field.name), "it may not be . or .., or hold / or %", "metadata", field.name)
+			return h, at(fmt.Sprintf("%+q is not a valid %s", value, field.name), "it may not be . or .., or hold / or %", "metadata", field.name)
 		}
 	}
 	switch {
@@ -148,6 +166,9 @@ func stringIn(value jsontext.Value) string {
 }
 
 func labelsIn(value jsontext.Value) labels.Set {
+	if value == nil {
+		return nil
+	}
 	entries, _ := object.Decode(value) // a wrong type is reported when the object is decided
 	return object.LabelsAt(entries)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/order"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/rules"
 )
 
 // members is the objects of a set, by what becomes of those that are not in the input.
@@ -21,11 +22,13 @@ type members struct {
 	leaving  []*plan.Change
 	staying  []object.ID
 	warnings plan.Problems
+
+	matchedRules sets.Set[rules.Source]
 }
 
 // sortMembers judges each object that has the set's label.
 func (r pruner) sortMembers(labelled []kube.Metadata, input map[object.ID]*plan.Change) members {
-	var m members
+	m := members{matchedRules: sets.New[rules.Source]()}
 	for _, found := range labelled {
 		id := found.ID()
 		owner, _, err := merge.OwnershipOf(id, found.Live.Marks, r.Options.Merge.Set)
@@ -34,17 +37,22 @@ func (r pruner) sortMembers(labelled []kube.Metadata, input map[object.ID]*plan.
 			continue
 		}
 		m.count++
+		if input[id] != nil {
+			continue
+		}
+		departure := newDeparture(found, r.Options.Rules)
+		m.matchedRules.Insert(sourcesOf(departure.Rules)...)
+		keeper := departure.Rules.KeptBy()
 		switch {
-		case input[id] != nil:
 		case r.unselected.Has(id), !r.Options.Selector.Matches(object.LabelsAt(found.Live.Content, "metadata", "labels")):
 			m.staying = append(m.staying, id)
 		case !hasState:
 			m.spare(id, plan.Spared("it has the set's label but no record of kapply's, as after `kubectl rollout undo` or when kubectl applied it",
 				"`kapply adopt` makes it kapply's; or delete it with kubectl, or remove its label "+object.LabelSet))
-		case found.Live.IsProtected():
-			m.spare(id, plan.Spared("it is annotated "+object.AnnotationPrune+`: "false"`, ""))
+		case keeper != "":
+			m.spare(id, plan.Spared(keeper, ""))
 		default:
-			m.leaving = append(m.leaving, newDeparture(found))
+			m.leaving = append(m.leaving, departure)
 		}
 	}
 	slices.SortFunc(m.leaving, inOrderOfDeletion)
@@ -100,9 +108,10 @@ func (m *members) spareNamespace(name string) {
 	})
 }
 
-func newDeparture(m kube.Metadata) *plan.Change {
+func newDeparture(m kube.Metadata, book rules.Book) *plan.Change {
+	policy, _ := book.PolicyOf(rules.SubjectOf(m.ID(), m.Live.Content)) // a fault was named when it was applied
 	return &plan.Change{
-		Manifest: merge.Manifest{ID: m.ID(), APIVersion: m.GroupVersion().String(), StatusIsSubresource: m.HasStatus},
+		Manifest: merge.Manifest{ID: m.ID(), APIVersion: m.GroupVersion().String(), StatusIsSubresource: m.HasStatus, Rules: policy},
 		Target:   m.Target, ReadAs: m.Resource, UID: m.Live.UID, Owners: m.Live.Owners(), Action: plan.Undecided,
 	}
 }

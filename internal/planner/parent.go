@@ -44,7 +44,7 @@ func (t tools) checkParent(ctx context.Context, p plan.Plan) plan.Plan {
 func scopeOf(changes []*plan.Change) applyset.Scope {
 	var ids []object.ID
 	for _, c := range changes {
-		if c.Action != plan.Missing {
+		if c.InInput() && c.Action != plan.Missing && !c.Policy().Shared {
 			ids = append(ids, c.ID)
 		}
 	}

@@ -46,7 +46,8 @@ func Build(ctx context.Context, connection *kube.Client, objects []split.Object,
 			return nil, err
 		}
 	}
-	p = withProblems(p, unmatchedRules(p)...)
+	p.Changes = revise(p.Changes, withStrayCharactersShown)
+	p = withProblems(p, slices.Concat(unmatchedPaths(p), unmatchedEntries(p, input), missingFromAdoption(p))...)
 	p.Steps = order.Steps(&p, nil)
 	return &p, nil
 }

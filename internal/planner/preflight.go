@@ -36,14 +36,14 @@ type checker struct {
 	pruned []*plan.Change
 }
 
-func skipped(reason string) plan.Check { return plan.Check{State: plan.Skipped, Reason: reason} }
+func notSent(reason string) plan.Check { return plan.Check{State: plan.NotSent, Reason: reason} }
 
 // checkLocally does not wait for a dry run, which may be deferred or never sent.
 func (k checker) checkLocally(c *plan.Change) *plan.Change {
 	if !c.Action.Writes() {
 		return c
 	}
-	c = c.WithCheck(skipped("no dry run was sent"))
+	c = c.WithCheck(notSent("no dry run was sent"))
 	if k.Options.SkipPreflight && !k.Options.Preview || !c.MayNotFit() || c.Action.Deletes() {
 		return c
 	}
@@ -53,7 +53,7 @@ func (k checker) checkLocally(c *plan.Change) *plan.Change {
 }
 
 func (k checker) needsDryRun(c *plan.Change) bool {
-	mayBeReplaced := k.Options.Merge.Replace && !k.Options.Preview && c.Live.Exists() && !c.Action.Deletes() // only a dry run can tell
+	mayBeReplaced := k.Options.Merge.For(c.Manifest).Replace && !k.Options.Preview && c.Live.Exists() && !c.Action.Deletes() // only a dry run can tell
 	return c.Action.Writes() && !c.Problems.Fails() && (!k.Options.SkipPreflight || mayBeReplaced)
 }
 
@@ -94,7 +94,7 @@ func (k checker) dryRun(ctx context.Context, o *remote.Object) error {
 		o.Record(d)
 		return err
 	})
-	if k.Options.Merge.Replace && o.Change.Action == plan.Configured && merge.IsReplaceable(o.Change.ID) && explain.IsOnlyImmutable(err) {
+	if k.Options.Merge.For(o.Change.Manifest).Replace && o.Change.Action == plan.Configured && merge.IsReplaceable(o.Change.ID) && explain.IsOnlyImmutable(err) {
 		return k.planReplacement(ctx, o)
 	}
 	return err
@@ -126,11 +126,11 @@ func (k checker) judge(c *plan.Change, err error) *plan.Change {
 	needs := k.input.Prerequisites(c, explain.ObstacleIn(err, c.ID))
 	switch {
 	case k.Options.Preview && right != "":
-		return c.WithCheck(skipped("you may not " + right))
+		return c.WithCheck(notSent("you may not " + right))
 	case c.Problems.Has(merge.Mismatch) && right == "":
-		return c.WithCheck(skipped("the server would not accept the manifest's values")) // which adopt is not going to write
+		return c.WithCheck(notSent("the server would not accept the manifest's values")) // which adopt is not going to write
 	case needs.Objects != nil && c.Action.Deletes():
-		return c.WithCheck(skipped(needs.Objects[0].String() + " is deleted first, and its webhook is down"))
+		return c.WithCheck(notSent(needs.Objects[0].String() + " is deleted first, and its webhook is down"))
 	case needs.Objects != nil && c.Action != plan.Replaced:
 		return c.WithCheck(plan.Check{State: plan.Deferred, Needs: needs})
 	}

@@ -27,13 +27,14 @@ type pruner struct {
 // findDepartures adds a deletion for each of them that may go.
 func (r pruner) findDepartures(ctx context.Context, p plan.Plan) plan.Plan {
 	// An object that could not be identified would look as if it had left.
-	incomplete := p.Problems.Fails() || slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return !c.HasTarget() })
+	input := plan.Filter(p.Changes, (*plan.Change).InInput)
+	incomplete := p.Problems.Fails() || slices.ContainsFunc(input, func(c *plan.Change) bool { return !c.HasTarget() })
 	if !r.Options.Prune && r.Options.Operation != plan.DeleteSet || incomplete {
 		return p
 	}
 	parent := r.Options.Parent
 	searched := parent.Recorded(p.Set.Live).Union(p.Set.Needed)
-	resources, problems := r.resourcesOf(ctx, searched.Kinds, p.Changes)
+	resources, problems := r.resourcesOf(ctx, searched.Kinds, input)
 	p = withProblems(p, problems...)
 	set := *p.Set
 	set.Resources, set.Namespaces = resources, sets.List(searched.Namespaces)
@@ -41,9 +42,11 @@ func (r pruner) findDepartures(ctx context.Context, p plan.Plan) plan.Plan {
 	if err != nil {
 		return withProblems(p, explain.While("looking for members, of each of the set's kinds in each of its namespaces", err))
 	}
-	m := r.judgeMembers(ctx, labelled, p.Changes)
+	m := r.judgeMembers(ctx, labelled, input)
 	deletions := plan.Filter(reader{r.tools}.readWhole(ctx, m.leaving), func(c *plan.Change) bool { return c.Action != plan.Missing })
-	p.Changes = slices.Concat(p.Changes, deletions)
+	doomed := plan.ByID(deletions) // one that is skipped has left the input, and is listed only once
+	p.Changes = slices.Concat(plan.Filter(p.Changes, func(c *plan.Change) bool { return doomed[c.ID] == nil }), deletions)
+	set.MatchedRules = m.matchedRules
 	p.Set = r.closing(set, searched, m.staying)
 	if !r.Options.MaxPrune.Allows(len(deletions), m.count) {
 		p = withProblems(p, tooManyDeletions(len(deletions), m.count, r.Options.MaxPrune))

@@ -143,7 +143,7 @@ func (r reader) reconsiderDefaultAccounts(p plan.Plan) plan.Plan {
 	input := plan.ByID(p.Changes)
 	p.Changes = revise(p.Changes, func(c *plan.Change) *plan.Change {
 		namespace := input[object.NamespaceID(c.ID.Namespace)]
-		if namespace == nil || !isDefaultAccount(c) {
+		if namespace == nil || !namespace.InInput() || !isDefaultAccount(c) {
 			return c
 		}
 		informed := *c

@@ -16,6 +16,8 @@ import (
 	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/rules"
+	"github.com/kapply/kapply/internal/text"
 )
 
 // resolver finds each object's resource, and with that its namespace and its final
@@ -56,6 +58,17 @@ func (r resolver) resolveKinds(ctx context.Context, p plan.Plan) plan.Plan {
 }
 
 func (r resolver) resolve(ctx context.Context, c *plan.Change) *plan.Change {
+	resolved := r.findResource(ctx, c)
+	if resolved.Action != plan.Skipped && (c.Action != plan.Skipped || resolved.HasTarget()) {
+		return resolved
+	}
+	// A skipped object has no target, and its kind and namespace are no fault.
+	skipped := *c
+	skipped.ID, skipped.Action = resolved.ID, plan.Skipped
+	return &skipped
+}
+
+func (r resolver) findResource(ctx context.Context, c *plan.Change) *plan.Change {
 	gvk := c.GVK()
 	served, err := r.discovery.Resolve(ctx, gvk)
 	defined, isDefined := r.definitions[gvk.GroupKind()].Resource(gvk.Version)
@@ -97,11 +110,16 @@ func (r resolver) place(c *plan.Change, resource, readAs kube.Resource) *plan.Ch
 			Severity: plan.Error, Code: merge.Invalid, Position: c.Source.PositionOf("metadata", "namespace"), Field: "metadata.namespace",
 			Message: fmt.Sprintf("the namespace from the provided object %q does not match the namespace %q. You must pass '--namespace=%s' to perform this operation.",
 				namespace, r.Options.Namespace, namespace),
+			Hint: "for input that spans namespaces, pass --default-namespace " + text.Shell(r.Options.Namespace) + " in place of -n",
 		})
 	}
 	placed.StatusIsSubresource = resource.HasStatus
 	placed.Target = kube.Target{Resource: resource, Namespace: namespace, Name: c.ID.Name}
 	placed.ReadAs = readAs
+	if !resource.Namespaced && r.Options.Rules.GoesByNamespace() {
+		placed.Action = plan.Undecided
+		return withPolicy(placed, rules.SubjectOf(placed.ID, c.AsWritten()), r.Options)
+	}
 	return &placed
 }
 
@@ -112,7 +130,10 @@ func withoutDuplicates(changes []*plan.Change) []*plan.Change {
 	warnings := map[object.ID]plan.Problems{}
 	for _, c := range changes {
 		earlier := latest[c.ID]
-		if earlier != nil && !bytes.Equal(earlier.JSON, c.JSON) {
+		if earlier != nil && !c.InInput() {
+			continue
+		}
+		if earlier != nil && earlier.InInput() && !bytes.Equal(earlier.JSON, c.JSON) {
 			warnings[c.ID] = append(warnings[c.ID], plan.Problem{
 				Severity: plan.Warning, Code: merge.Duplicate, Position: c.Source.Position, Hint: "remove one of them",
 				Message: fmt.Sprintf("it is also at %s, with other content; the last one wins", earlier.Source.Position),

@@ -2,18 +2,18 @@ package planner
 
 import (
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/merge"
-	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/text"
 )
 
-// unmatchedRules warns of each path that protects nothing because of a slip.
-func unmatchedRules(p plan.Plan) (warnings plan.Problems) {
+// unmatchedPaths warns of each path that protects nothing because of a slip.
+func unmatchedPaths(p plan.Plan) (warnings plan.Problems) {
 	matched := sets.New[string]()
 	for _, c := range p.Changes {
 		matched.Insert(c.Matched...)
@@ -30,7 +30,7 @@ func unmatchedRules(p plan.Plan) (warnings plan.Problems) {
 	}
 	for _, rule := range p.Options.Merge.Unignore {
 		if !matched.Has(rule.String()) {
-			warn(rule, "no object has %s among its recorded paths", "a path in the annotation "+object.AnnotationIgnore+" is taken back by editing the manifest")
+			warn(rule, "no object has %s among its recorded paths", "a path in an annotation or a rules file is taken back by editing that")
 		}
 	}
 	return warnings
@@ -47,4 +47,19 @@ func nearMiss(rule fieldpath.Rule, changes []*plan.Change) string {
 		}
 	}
 	return ""
+}
+
+// missingFromAdoption warns because the usual cause is a wrong namespace, after which
+// the next apply would create a second copy.
+func missingFromAdoption(p plan.Plan) plan.Problems {
+	missing := plan.Filter(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Missing })
+	if p.Options.Operation != plan.Adopt || len(missing) == 0 {
+		return nil
+	}
+	names := make([]string, len(missing))
+	for i, c := range missing {
+		names[i] = strings.TrimSuffix(c.ID.String()+" in "+c.ID.Namespace, " in ")
+	}
+	return plan.Problems{plan.NewWarning(plan.CodeMissing, "there is nothing to adopt for "+text.Few(names, 3),
+		"apply will create what is missing; if it runs in another namespace, pass --default-namespace")}
 }

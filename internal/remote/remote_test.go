@@ -34,7 +34,7 @@ func openService(t *testing.T) *remote.Object {
 		JSON: []byte(`{"apiVersion":"v1","kind":"Service","metadata":{"name":"web"},"spec":{"ports":[{"port":80}]}}`),
 	}
 	client := remote.NewClient(connection, &plan.Options{Merge: merge.Policy{Manager: "kapply"}, Validation: "Strict"})
-	return client.Open(&plan.Change{Manifest: manifest, Target: target, Check: plan.Check{State: plan.Skipped}})
+	return client.Open(&plan.Change{Manifest: manifest, Target: target, Check: plan.Check{State: plan.NotSent}})
 }
 
 func TestADryRunSettlesTheDecisionAndWritesNothing(t *testing.T) {

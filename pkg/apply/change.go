@@ -18,6 +18,7 @@ const (
 	Replaced   Action = "replaced"
 	Adopted    Action = "adopted"
 	Missing    Action = "missing"
+	Skipped    Action = "skipped" // its policy leaves it out
 	Pruned     Action = "pruned"
 	Deleted    Action = "deleted"
 )
@@ -53,6 +54,8 @@ type Change struct {
 	Ignored []string // ignored fields whose live value is not the manifest's
 	Kept    []string // on adoption, the live fields that the manifest lacks
 
+	Policy []Setting // from the lowest rank to the highest
+
 	planned *plan.Change
 }
 
@@ -61,18 +64,19 @@ func (c *Change) show(planned *plan.Change, outcome Outcome) {
 	*c = Change{
 		Ref: Ref(planned.ID), Position: planned.Source.Position, Action: Action(planned.Action), Outcome: outcome,
 		Problems: problemsOf(planned.Problems), Mode: Mode(planned.Mode), ModeReason: planned.ModeReason,
-		NotValidated: planned.Check.WhyNotValidated(), Ignored: planned.Ignored, Kept: planned.Kept, planned: planned,
+		NotValidated: planned.Check.WhyNotValidated(), Ignored: planned.Ignored, Kept: planned.Kept,
+		Policy: settingsOf(planned.Policy()), planned: planned,
 	}
 }
 
 // BeforeAndAfter returns the object's JSON as it is and as the plan leaves it:
-// without marks and server-set metadata, and with the values of a Secret masked.
+// without marks and server-set metadata, and with secret values masked.
 // An absent object is nil, and both are nil if the action writes nothing.
 func (c *Change) BeforeAndAfter() (before, after []byte) {
 	if c.planned == nil || !c.Action.Writes() {
 		return nil, nil
 	}
-	old, next := object.Mask(c.planned.BeforeAndAfter())
+	old, next := c.planned.Masker().Pair(c.planned.BeforeAndAfter())
 	return encode(old), encode(next)
 }
 
@@ -86,7 +90,7 @@ func (c *Change) Object() []byte {
 	if err != nil || !c.planned.Check.IsValidated() && c.Outcome != Done && !c.planned.Action.Deletes() {
 		_, content = c.planned.BeforeAndAfter()
 	}
-	content, _ = object.Mask(content, nil)
+	content, _ = c.planned.Masker().Pair(content, nil)
 	return encode(content)
 }
 

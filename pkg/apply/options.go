@@ -70,6 +70,9 @@ type Options struct {
 	Ignore         []string // paths that keep their live value; Adopt records them
 	Unignore       []string // recorded paths that Adopt takes back
 
+	// Rules gives policy to single objects. A later file outranks an earlier one.
+	Rules []RulesFile
+
 	// Set names an ApplySet by its parent, "NAME" for a Secret or "configmap/NAME",
 	// which lives in SetNamespace.
 	Set, SetNamespace string
@@ -119,11 +122,12 @@ func (o Options) parse() (*plan.Options, error) {
 	}
 	parent, parentErr := o.parent()
 	maxPrune, limitErr := o.maxPrune()
-	if err := errors.Join(selectorErr, o.checkCombination(), parentErr, limitErr, ignoreErr, unignoreErr); err != nil {
+	book, rulesErr := parseRules(o.Rules)
+	if err := errors.Join(rulesErr, selectorErr, o.checkCombination(), parentErr, limitErr, ignoreErr, unignoreErr); err != nil {
 		return nil, err
 	}
 	parsed := &plan.Options{
-		Operation: plan.Operation(o.Operation),
+		Operation: plan.Operation(o.Operation), Rules: book,
 		Merge: merge.Policy{
 			Adopt: o.Operation == Adopt, Upsert: o.Upsert, ForceConflicts: o.ForceConflicts, Replace: o.Force,
 			Mode: object.Mode(o.Mode), Manager: cmp.Or(o.FieldManager, DefaultFieldManager), Ignore: ignore, Unignore: unignore,

@@ -26,14 +26,20 @@ type Problem struct {
 	Message  string
 	Hint     string   // what to do; may be empty
 	Flags    []string // the arguments of the kapply command that get past it
+	// Rule is the least that the object's policy needs to get past it, if a policy can.
+	Rule *Setting
 }
 
 func problemsOf(planned plan.Problems) (problems []Problem) {
 	for _, p := range planned {
-		problems = append(problems, Problem{
+		problem := Problem{
 			Severity: Severity(p.Severity), Code: string(p.Code), Position: p.Position, Object: Ref(p.Object),
 			Field: p.Field, Message: p.Message, Hint: p.Hint, Flags: p.Flags,
-		})
+		}
+		if p.Rule != nil {
+			problem.Rule = &Setting{Key: p.Rule.Key, Values: p.Rule.Values}
+		}
+		problems = append(problems, problem)
 	}
 	return problems
 }

@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/kapply/kapply/pkg/apply"
+)
+
+const rulesVariable = "KAPPLY_RULES"
+
+// completeRules reads the rules files, and keeps them from being read as manifests.
+func (s *session) completeRules() error {
+	names, origin := s.ruleFiles, "--rules"
+	if names == nil {
+		names, origin = filepath.SplitList(os.Getenv(rulesVariable)), rulesVariable
+	}
+	s.sources.Exclude = names
+	for _, name := range names {
+		content, err := os.ReadFile(name)
+		if err != nil {
+			return hinted{fmt.Errorf("%s: %w", origin, err), "check the path " + cmp.Or(name, "of the rules file") + "; it is relative to the current folder"}
+		}
+		s.options.Rules = append(s.options.Rules, apply.RulesFile{Name: name, Content: content})
+	}
+	return nil
+}
