@@ -37,7 +37,7 @@ linters:
             - {pkg: github.com/kapply/kapply/internal/execute, desc: planning and execution meet only in pkg/apply}
             - {pkg: github.com/kapply/kapply/pkg/apply, desc: planning and execution meet only in pkg/apply}
         pure:
-          files: ["**/pkg/diff/*.go", "**/internal/{merge,order,plan,ready}/*.go"]
+          files: ["**/pkg/diff/*.go", "**/internal/{mask,merge,order,plan,ready,refs,rules}/*.go"]
           deny:
             - {pkg: net/http, desc: it makes no request}
             - {pkg: k8s.io/client-go/rest, desc: it makes no request}

@@ -5,6 +5,7 @@ export CGO_ENABLED = 0
 
 GOLANGCI_LINT_VERSION = 2.12.2
 GORELEASER_VERSION = 2.11.2
+HELM_VERSION = 4.2.0
 APIDIFF_VERSION = v0.0.0-20261009195045-ca0d7ba23607
 
 # The release whose exported names pkg/ has to keep.
@@ -18,7 +19,7 @@ build:
 	go build -buildvcs=auto -o bin/kapply ./cmd/kapply
 
 # -count=1, because Go's test cache does not know which cluster a result came from.
-test:
+test: bin/helm
 	go test -count=1 -timeout=14m -parallel=4 ./...
 
 # The race detector needs cgo, and so a C compiler.
@@ -66,3 +67,6 @@ bin/apidiff:
 
 bin/goreleaser:
 	.ci/install-tool goreleaser $(GORELEASER_VERSION) github.com/goreleaser/goreleaser/v2
+
+bin/helm:
+	.ci/install-tool helm $(HELM_VERSION) helm.sh/helm/v4/cmd/helm kubernetes-helm
