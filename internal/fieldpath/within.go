@@ -47,3 +47,11 @@ func (r Rule) Encloses(inner Rule) bool {
 	}
 	return true
 }
+
+// Without returns content without the fields that the rules match.
+func Without(content map[string]any, rules []Rule) map[string]any {
+	for _, rule := range rules {
+		content = Rewriter{Replace: func(Site) any { return nil }}.Rewrite(rule, content, nil)
+	}
+	return content
+}

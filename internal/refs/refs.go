@@ -4,6 +4,7 @@ package refs
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/kapply/kapply/internal/object"
 )
@@ -104,4 +105,50 @@ func namesAt(value any, path []string) (names []string) {
 // with nothing in the cluster to prevent it.
 func IsUsedByPods(id object.ID) bool {
 	return slices.Contains([]string{ConfigMap, object.Secret, object.ServiceAccount}, id.Type())
+}
+
+// Of returns all that an object's built-in fields refer to.
+func Of(id object.ID, content object.Map) []object.ID {
+	ids := append(OfPods(id, content), follow(id, content, ownReferences(id.Type()))...)
+	if strings.HasSuffix(id.Kind, "RoleBinding") {
+		role := object.ID{Group: id.Group, Kind: object.Get[string](content, "roleRef", "kind"), Name: object.Get[string](content, "roleRef", "name")}
+		if role.Kind == "Role" {
+			role.Namespace = id.Namespace
+		}
+		ids = append(ids, role)
+	}
+	return ids
+}
+
+// HasOwnReferences reports whether a kind can refer to anything other than by its Pods.
+func HasOwnReferences(id object.ID) bool {
+	return ownReferences(id.Type()) != nil || strings.HasSuffix(id.Kind, "RoleBinding")
+}
+
+func ownReferences(kind string) []reference {
+	const storage = "storage.k8s.io"
+	switch kind {
+	case object.ServiceAccount:
+		return []reference{to(object.Secret, "imagePullSecrets", "*", "name")}
+	case object.Secret:
+		return []reference{to(object.ServiceAccount, "metadata", "annotations", "kubernetes.io/service-account.name")}
+	case claim:
+		return []reference{toClass(storage, "StorageClass", "spec", "storageClassName"), toClass("", "PersistentVolume", "spec", "volumeName")}
+	case "StatefulSet.apps":
+		return []reference{toClass(storage, "StorageClass", "spec", "volumeClaimTemplates", "*", "spec", "storageClassName")}
+	case "Ingress.networking.k8s.io":
+		return []reference{toClass("networking.k8s.io", "IngressClass", "spec", "ingressClassName"), to(object.Secret, "spec", "tls", "*", "secretName")}
+	}
+	return nil
+}
+
+// AccountsOf returns the ServiceAccounts that a binding grants its role to.
+func AccountsOf(binding object.ID, content object.Map) (accounts []object.ID) {
+	for _, subject := range object.Get[[]any](content, "subjects") {
+		if object.Get[string](subject, "kind") == object.ServiceAccount {
+			namespace := cmp.Or(object.Get[string](subject, "namespace"), binding.Namespace)
+			accounts = append(accounts, object.ID{Kind: object.ServiceAccount, Namespace: namespace, Name: object.Get[string](subject, "name")})
+		}
+	}
+	return accounts
 }

@@ -1,0 +1,23 @@
+package kube
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+)
+
+// LogQuery names the last lines of a container's output.
+type LogQuery struct {
+	Namespace, Pod, Container string
+	Previous                  bool // of its run before the last restart
+	Lines                     int
+}
+
+// Log returns them.
+func (c *Client) Log(ctx context.Context, q LogQuery) (string, error) {
+	query := url.Values{"container": {q.Container}, "previous": {strconv.FormatBool(q.Previous)}, "tailLines": {strconv.Itoa(q.Lines)}}
+	target := Target{Resource: Core("pods", "Pod"), Namespace: q.Namespace, Name: q.Pod + "/log"}
+	answer, err := c.fetch(ctx, request{method: http.MethodGet, target: target, query: query, accept: "application/json, */*"})
+	return string(answer.Body), err
+}
