@@ -19,7 +19,7 @@ linters:
           deny:
             - {pkg: github.com/kapply/kapply, desc: a leaf imports nothing from the project}
         above-leaves:
-          files: ["**/pkg/diff/*.go", "**/internal/{kube,merge,ready}/*.go", "!$test"]
+          files: ["**/pkg/diff/*.go", "**/internal/{kube,mask,merge,ready,refs}/*.go", "!$test"]
           deny:
             - {pkg: github.com/kapply/kapply/pkg, desc: it imports only leaves}
             - {pkg: github.com/kapply/kapply/internal/kube, desc: it imports only leaves}

@@ -108,28 +108,10 @@ func (s Scope) Minus(other Scope) Scope {
 	return Scope{s.Kinds.Difference(other.Kinds), s.Namespaces.Difference(other.Namespaces)}
 }
 
-// Body returns the request that gives the parent this scope: a whole object if live
-// is nil, else a guarded merge patch, or nil if it has that scope already.
-func (p Parent) Body(live *object.Live, scope Scope, version string) object.Map {
-	kinds := strings.Join(sets.List(scope.Kinds), ",")
-	namespaces := strings.Join(sets.List(scope.Namespaces.Clone().Delete(p.Namespace)), ",")
-	metadata := object.Map{
-		"name": p.Name, "namespace": p.Namespace, "labels": object.Map{labelID: p.SetID()},
-		"annotations": object.Map{annotationTooling: tool + "/" + version, annotationKinds: kinds, annotationNamespaces: namespaces},
-	}
-	if live != nil {
-		if p.Foreign(live) == "" && live.Annotation(annotationKinds) == kinds && live.Annotation(annotationNamespaces) == namespaces {
-			return nil
-		}
-		metadata["uid"], metadata["resourceVersion"] = live.UID, live.ResourceVersion
-	}
-	return object.Map{"apiVersion": "v1", "kind": p.Kind, "metadata": metadata}
-}
-
 // Release returns the merge patch that makes a parent an ordinary object again.
 func Release(live *object.Live) object.Map {
 	return object.Map{"metadata": object.Map{
 		"uid": live.UID, "labels": object.Map{labelID: nil},
-		"annotations": object.Map{annotationTooling: nil, annotationKinds: nil, annotationNamespaces: nil},
+		"annotations": object.Map{annotationTooling: nil, annotationKinds: nil, annotationNamespaces: nil, annotationRelease: nil},
 	}}
 }

@@ -33,8 +33,11 @@ func storeFor(t *testing.T) (applyset.Store, *testcluster.User) {
 	return applyset.Store{Parent: must(applyset.Parse("shop", user.Name)), Kube: must(kube.New(user.Config, "")), Manager: "kapply", Version: "v1"}, user
 }
 
-func adding(kind string) func(applyset.Scope) applyset.Scope {
-	return func(scope applyset.Scope) applyset.Scope { return scope.Union(applyset.ScopeOf(object.ID{Kind: kind})) }
+func adding(kind string) func(applyset.Record) applyset.Record {
+	return func(r applyset.Record) applyset.Record {
+		r.Scope = r.Scope.Union(applyset.ScopeOf(object.ID{Kind: kind}))
+		return r
+	}
 }
 
 func TestParse(t *testing.T) {
@@ -51,9 +54,9 @@ func TestParse(t *testing.T) {
 
 func TestAnotherRunsRecordSurvives(t *testing.T) {
 	store, _ := storeFor(t)
-	seen := must(store.UpdateScope(t.Context(), nil, adding("ConfigMap")))
-	must(store.UpdateScope(t.Context(), seen, adding("Pod")))
-	must(store.UpdateScope(t.Context(), seen, adding("Service")))
+	seen := must(store.Update(t.Context(), nil, adding("ConfigMap")))
+	must(store.Update(t.Context(), seen, adding("Pod")))
+	must(store.Update(t.Context(), seen, adding("Service")))
 	kinds := sets.List(store.Recorded(must(store.Read(t.Context()))).Kinds)
 	if got := fmt.Sprint(kinds); got != "[ConfigMap Pod Service]" {
 		t.Errorf("the parent records %s", got)
@@ -63,11 +66,11 @@ func TestAnotherRunsRecordSurvives(t *testing.T) {
 func TestSomeoneElsesObjectIsTakenOnlyOnRequestAndGivenBack(t *testing.T) {
 	store, user := storeFor(t)
 	must(user.Kubectl("", "create", "secret", "generic", "shop", "--from-literal", "k=v"))
-	if _, err := store.UpdateScope(t.Context(), nil, adding("Pod")); err == nil || !strings.Contains(err.Error(), "is not the parent of a set") {
+	if _, err := store.Update(t.Context(), nil, adding("Pod")); err == nil || !strings.Contains(err.Error(), "is not the parent of a set") {
 		t.Fatalf("got %v", err)
 	}
 	store.TakeOver = true
-	if err := store.Remove(t.Context(), must(store.UpdateScope(t.Context(), nil, adding("Pod")))); err != nil {
+	if err := store.Remove(t.Context(), must(store.Update(t.Context(), nil, adding("Pod")))); err != nil {
 		t.Fatal(err)
 	}
 	if got := must(user.Kubectl("", "get", "secret/shop", "-o", "jsonpath={.data}{.metadata.labels}{.metadata.annotations}")); got != `{"k":"dg=="}` {

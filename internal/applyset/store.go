@@ -55,9 +55,9 @@ func (s Store) Refusal(parent *object.Live) string {
 	return s.Foreign(parent)
 }
 
-// UpdateScope changes the recorded scope, and returns the parent as it then is. What
+// Update changes the record, and returns the parent as it then is. What
 // another run has recorded in the meantime goes through update too.
-func (s Store) UpdateScope(ctx context.Context, parent *object.Live, update func(Scope) Scope) (*object.Live, error) {
+func (s Store) Update(ctx context.Context, parent *object.Live, update func(Record) Record) (*object.Live, error) {
 	err := kube.RetryOnChange(s.target(), func(changed bool) error {
 		if changed {
 			fresh, err := s.reread(ctx)
@@ -66,7 +66,11 @@ func (s Store) UpdateScope(ctx context.Context, parent *object.Live, update func
 			}
 			parent = fresh
 		}
-		body := s.Body(parent, update(s.Recorded(parent)), s.Version)
+		record, err := s.RecordOn(parent)
+		if err != nil {
+			return err
+		}
+		body := s.body(parent, update(record), s.Version)
 		if body == nil {
 			return nil
 		}

@@ -92,7 +92,7 @@ func (w writer) retryWhileCatchingUp(ctx context.Context, c *plan.Change, since 
 		failure = request()
 		needs := w.input.Prerequisites(c, explain.ObstacleIn(failure, c.ID))
 		at, written := w.writtenAt(needs.Objects)
-		return needs.Objects == nil || !written || time.Since(later(at, since)) > needs.Grace, nil
+		return !needs.Any() || !written || time.Since(later(at, since)) > needs.Grace, nil
 	})
 	if err != nil {
 		return err

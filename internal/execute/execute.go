@@ -7,8 +7,11 @@ import (
 	"sync"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/kapply/kapply/internal/guard"
 	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/order"
 	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/progress"
@@ -22,12 +25,16 @@ type Events struct {
 	// OnOutcome is called when a change has been made or has failed, with its index in
 	// the plan, and never concurrently.
 	OnOutcome func(index int, result Result)
+	// OnWait is told why an object is not ready, again and again, and "" when it is no
+	// longer awaited. Its calls are concurrent.
+	OnWait func(id object.ID, reason string)
 }
 
 // Run carries out a plan that has no error and no refusal. When ctx ends, it starts
 // no new step and waits for the writes in flight.
 func Run(ctx context.Context, connection *kube.Client, p *plan.Plan, events Events) Results {
 	r := newRun(connection, p, events)
+	defer r.waiter.giveUp()
 	s := scheduler{tasks: r.limiter.Group(), weigh: r.weigh, perform: r.perform}
 	outcome := s.run(ctx, p.Steps)
 	for outcome == postponed {
@@ -36,7 +43,7 @@ func Run(ctx context.Context, connection *kube.Client, p *plan.Plan, events Even
 	return r.ledger.results
 }
 
-// run hands each step to the worker for its task, and what comes back to the ledger.
+// run hands each step to the worker for its kind of work, and what comes back to the ledger.
 type run struct {
 	plan    *plan.Plan
 	client  *remote.Client
@@ -56,19 +63,23 @@ func newRun(connection *kube.Client, p *plan.Plan, events Events) *run {
 		plan: p, client: remote.NewClient(connection, p.Options), limiter: work.NewLimiter(p.Options.Concurrency),
 		meter: events.Meter, ledger: newLedger(p, events.OnOutcome),
 	}
-	r.waiter = waiter{Client: r.client, meter: r.meter}
-	r.writer = writer{Client: r.client, input: order.NewInput(p.Changes, p.Options.Timeout), writtenAt: r.ledger.writtenAt, waiter: r.waiter}
 	if p.Set != nil {
-		r.set = &setKeeper{store: r.client.Set(), plan: p.Set, parent: p.Set.Live, limiter: r.limiter}
+		r.set = &setKeeper{store: r.client.Set(), plan: p, parent: p.Set.Live, limiter: r.limiter, hasEnded: sets.New[string]()}
 	}
+	r.waiter = waiter{
+		Client: r.client, meter: r.meter, onWait: events.OnWait, onTaskEnd: r.set.noteTaskEnd,
+		judge: judge{r.client, p.Changes}, diagnoser: newDiagnoser(connection, r.limiter, p.Changes),
+	}
+	r.waiter.hopeless, r.waiter.giveUp = context.WithCancel(context.Background())
+	r.writer = writer{Client: r.client, input: order.NewInput(p.Changes, p.Options.Timeout), writtenAt: r.ledger.writtenAt, waiter: r.waiter}
 	r.meter.Expect(progress.Writing, countSteps(p, plan.Write))
 	r.expectDeletions = sync.OnceFunc(func() { r.meter.Expect(progress.Deleting, countSteps(p, plan.DeleteObject)) })
 	return r
 }
 
-func countSteps(p *plan.Plan, task plan.Task) (count int) {
+func countSteps(p *plan.Plan, kind plan.Work) (count int) {
 	for _, step := range p.Steps {
-		if step.Task == task {
+		if step.Work == kind {
 			count++
 		}
 	}
@@ -76,8 +87,8 @@ func countSteps(p *plan.Plan, task plan.Task) (count int) {
 }
 
 func (r *run) weigh(step plan.Step) (size int, limited bool) {
-	switch step.Task {
-	case plan.Recheck, plan.LastCheck, plan.Write, plan.DeleteObject:
+	switch step.Work {
+	case plan.Recheck, plan.LastCheck, plan.Write, plan.MarkOwed, plan.DeleteObject:
 		return r.plan.Changes[step.Changes[0]].Size(), true
 	}
 	return 0, false
@@ -85,7 +96,7 @@ func (r *run) weigh(step plan.Step) (size int, limited bool) {
 
 func (r *run) perform(ctx context.Context, step plan.Step, since time.Time) status {
 	changes := r.ledger.changes(step.Changes)
-	switch step.Task {
+	switch step.Work {
 	case plan.Recheck, plan.LastCheck:
 		return r.recheck(ctx, step, since)
 	case plan.Write:
@@ -97,8 +108,13 @@ func (r *run) perform(ctx context.Context, step plan.Step, since time.Time) stat
 	case plan.AwaitEstablished:
 		return r.ledger.revise(step.Changes, r.waiter.awaitEstablished(ctx, changes))
 	case plan.AwaitReady:
-		judged, problems := r.waiter.awaitReady(ctx, changes)
-		return max(r.ledger.revise(step.Changes, judged), r.ledger.report(problems...))
+		return r.awaitReady(ctx, step.Changes)
+	case plan.AwaitAdmission:
+		_ = kube.Sleep(ctx, admissionDelay) // the scheduler sees the end of ctx for itself
+	case plan.MarkOwed:
+		return r.ledger.revise(step.Changes, []*plan.Change{r.writer.markOwed(ctx, changes[0])})
+	case plan.RememberRuns:
+		return r.ledger.report(r.set.rememberRuns(ctx, changes)...)
 	case plan.AwaitGone:
 		return r.ledger.revise(step.Changes, r.waiter.awaitGone(ctx, changes))
 	case plan.GuardAgain:
@@ -110,12 +126,21 @@ func (r *run) perform(ctx context.Context, step plan.Step, since time.Time) stat
 	case plan.CloseSet:
 		return r.ledger.report(r.set.close(ctx)...)
 	}
-	return succeeded // a barrier
+	return succeeded
+}
+
+func (r *run) awaitReady(ctx context.Context, indexes []int) status {
+	ended := r.waiter.awaitReady(ctx, r.ledger.changes(indexes))
+	outcome := max(r.ledger.revise(indexes, ended.changes), r.ledger.report(ended.problems...))
+	if !ended.allReady { // perhaps because another wait has failed
+		return max(outcome, failed)
+	}
+	return outcome
 }
 
 func (r *run) recheck(ctx context.Context, step plan.Step, since time.Time) status {
 	i := step.Changes[0]
-	result := r.writer.recheck(ctx, r.ledger.result(i).Change, since, step.Task == plan.LastCheck)
+	result := r.writer.recheck(ctx, r.ledger.result(i).Change, since, step.Work == plan.LastCheck)
 	outcome := r.ledger.record(i, result)
 	if outcome == succeeded && result.Change.Check.IsPending() {
 		return postponed

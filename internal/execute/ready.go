@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/kapply/kapply/internal/explain"
@@ -14,74 +15,194 @@ import (
 	"github.com/kapply/kapply/internal/progress"
 	"github.com/kapply/kapply/internal/ready"
 	"github.com/kapply/kapply/internal/remote"
-	"github.com/kapply/kapply/internal/text"
 )
 
 // waiter follows objects until they meet a condition, for at most the run's timeout.
 // Each of its waits returns the changes, with a problem on those that did not.
 type waiter struct {
 	*remote.Client
-	meter *progress.Meter
+	meter     *progress.Meter
+	judge     judge
+	diagnoser diagnoser
+	onWait    func(id object.ID, reason string)
+	// onTaskEnd is told as soon as a task is seen to have completed or failed.
+	onTaskEnd func(ctx context.Context, c *plan.Change, completed bool) plan.Problems
+	// hopeless ends when an object has failed for good, which ends every wait of the run.
+	hopeless context.Context
+	giveUp   context.CancelFunc
 }
 
-// awaitReady ends early when an object has failed for good.
-func (w waiter) awaitReady(ctx context.Context, changes []*plan.Change) (judged []*plan.Change, problems plan.Problems) {
+// readiness is how a wait ended.
+type readiness struct {
+	changes  []*plan.Change
+	problems plan.Problems // of no one change
+	allReady bool
+}
+
+// awaitReady passes over the changes that an earlier wait has seen ready.
+func (w waiter) awaitReady(ctx context.Context, changes []*plan.Change) readiness {
 	limited, stop := context.WithTimeout(ctx, w.Options.Timeout)
 	defer stop()
-	w.meter.Expect(progress.Waiting, len(changes))
-	verdicts, awaited := make([]ready.Verdict, len(changes)), make([]kube.Awaited, len(changes))
+	defer context.AfterFunc(w.hopeless, stop)()
+	v := &vigil{waiter: w, changes: changes, verdicts: make([]ready.Verdict, len(changes)), started: time.Now(), stop: stop}
+	var awaited []kube.Awaited
 	for i, c := range changes {
-		awaited[i] = kube.Awaited{Target: c.Target, Done: func(data []byte) bool {
-			verdicts[i] = ready.Judge(data)
-			switch verdicts[i].State {
-			case ready.Ready:
-				w.meter.Advance(progress.Waiting)
-			case ready.Failed:
-				stop()
-			}
-			return verdicts[i].State != ready.Waiting
-		}}
-	}
-	err := w.Kube.Await(limited, awaited, kube.Whole)
-	if err != nil && limited.Err() == nil {
-		problems = plan.Problems{explain.While("waiting", err)}
-	}
-
-	judged = slices.Clone(changes)
-	timedOut := errors.Is(limited.Err(), context.DeadlineExceeded)
-	for i, v := range verdicts {
-		c := changes[i]
-		switch {
-		case ctx.Err() != nil:
-		case v.State == ready.Failed:
-			judged[i] = c.With(plan.NewError(plan.CodeNotReady, "it failed: "+w.diagnose(ctx, c, v), ""))
-		case v.State == ready.Waiting && timedOut:
-			judged[i] = c.With(plan.NewError(plan.CodeNotReady, fmt.Sprintf("it is not ready after %s: %s", w.Options.Timeout, w.diagnose(ctx, c, v)), ""))
+		if c.IsReady {
+			v.verdicts[i].State = ready.Ready
+			continue
 		}
+		awaited = append(awaited, kube.Awaited{Target: c.Target, Done: func(data []byte) bool { return v.observe(ctx, i, data) }})
 	}
-	return judged, problems
+	v.pending = len(awaited)
+	w.meter.Expect(progress.Waiting, v.pending)
+
+	var narrator sync.WaitGroup
+	narrator.Go(func() { v.narrate(limited) })
+	err := w.Kube.Await(limited, awaited, kube.Whole)
+	timedOut := errors.Is(limited.Err(), context.DeadlineExceeded)
+	if err != nil && limited.Err() == nil {
+		v.problems = append(v.problems, explain.While("waiting", err))
+	}
+	stop()
+	narrator.Wait()
+	if timedOut {
+		v.passSilent()
+	}
+	return v.conclude(ctx, timedOut)
 }
 
-// diagnose adds what an object's Pods and events say. It is best effort: the user
-// may have no right to read them.
-func (w waiter) diagnose(ctx context.Context, c *plan.Change, v ready.Verdict) string {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	list := func(query kube.Query, add func(object.Map)) {
-		const enough = 500
-		seen := 0
-		query.Namespace = c.ID.Namespace
-		_, _ = w.Kube.List(ctx, query, func(item kube.Item) bool {
-			content, _ := object.Decode(item.JSON)
-			add(content)
-			seen++
-			return seen < enough
-		})
+// vigil is one wait for readiness.
+type vigil struct {
+	waiter
+	changes []*plan.Change
+	started time.Time
+	stop    context.CancelFunc
+
+	mutex    sync.Mutex
+	verdicts []ready.Verdict
+	pending  int
+	problems plan.Problems
+}
+
+// observe takes a version of an object, and reports whether the wait for it is over.
+func (v *vigil) observe(ctx context.Context, i int, data []byte) bool {
+	c := v.changes[i]
+	verdict := v.judge.verdictOn(ctx, c, data)
+	var problems plan.Problems
+	if c.IsTask() && (verdict.State == ready.Ready || verdict.State == ready.Failed) {
+		problems = v.onTaskEnd(ctx, c, verdict.State == ready.Ready)
 	}
-	diagnosis := ready.NewDiagnosis(c.ID, v)
-	if v.PodSelector != "" {
-		list(kube.Query{Resource: kube.Core("pods", "Pod"), Labels: v.PodSelector}, diagnosis.AddPod)
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	v.problems = append(v.problems, problems...)
+	v.setVerdict(i, verdict)
+	return v.verdicts[i].State.IsFinal()
+}
+
+// setVerdict needs the mutex.
+func (v *vigil) setVerdict(i int, verdict ready.Verdict) {
+	if v.verdicts[i].State.IsFinal() {
+		return
 	}
-	list(kube.Query{Resource: kube.Core("events", "Event"), Fields: "type=Warning"}, diagnosis.AddEvent)
-	return text.Cut(diagnosis.String(), 2*explain.MaxMessage)
+	v.verdicts[i] = verdict
+	if !verdict.State.IsFinal() {
+		return
+	}
+	v.meter.Advance(progress.Waiting)
+	v.onWait(v.changes[i].ID, "")
+	v.pending--
+	if verdict.State == ready.Failed {
+		v.giveUp()
+	}
+	if v.pending == 0 {
+		v.stop()
+	}
+}
+
+// passSilent gives up on the custom resources that still show no status.
+func (v *vigil) passSilent() {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	for i, verdict := range v.verdicts {
+		if verdict.State == ready.Silent {
+			v.setVerdict(i, ready.Verdict{State: ready.Unknown, Reason: "it shows no status"})
+		}
+	}
+}
+
+// narrate says what the wait is for, as long as it lasts. Looking at Pods and events
+// costs requests, so it does that less and less often.
+func (v *vigil) narrate(ctx context.Context) {
+	const silenceAllowed = 10 * time.Second
+	nextLook, pause := time.Now(), 2*time.Second
+	causes := map[int]diagnosis{}
+	for kube.Sleep(ctx, time.Second) == nil {
+		if time.Since(v.started) >= silenceAllowed {
+			v.passSilent()
+		}
+		if time.Now().After(nextLook) {
+			causes = v.diagnoser.diagnoseAll(ctx, v.changes, v.verdictsThatAre(ready.Waiting), false)
+			nextLook, pause = time.Now().Add(pause), min(pause+time.Second, 15*time.Second)
+		}
+		v.mutex.Lock()
+		for i, verdict := range v.verdicts {
+			if !verdict.State.IsFinal() && verdict.Reason != "" && ctx.Err() == nil {
+				v.onWait(v.changes[i].ID, v.diagnoser.summary(verdict, causes[i]))
+			}
+		}
+		v.mutex.Unlock()
+	}
+}
+
+func (v *vigil) verdictsThatAre(states ...ready.State) map[int]ready.Verdict {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	verdicts := map[int]ready.Verdict{}
+	for i, verdict := range v.verdicts {
+		if slices.Contains(states, verdict.State) {
+			verdicts[i] = verdict
+		}
+	}
+	return verdicts
+}
+
+func (v *vigil) conclude(ctx context.Context, timedOut bool) readiness {
+	blamed := v.verdictsThatAre(ready.Failed)
+	if timedOut {
+		blamed = v.verdictsThatAre(ready.Failed, ready.Waiting)
+	}
+	causes := v.diagnoser.diagnoseAll(ctx, v.changes, blamed, v.Options.Logs)
+	result := readiness{changes: slices.Clone(v.changes), problems: v.problems, allReady: true}
+	for i, verdict := range v.verdicts {
+		c := *v.changes[i]
+		v.onWait(c.ID, "")
+		c.IsReady = verdict.State.Passes()
+		result.allReady = result.allReady && c.IsReady
+		var problems plan.Problems
+		_, isBlamed := blamed[i]
+		switch {
+		case verdict.State == ready.Resting:
+			c.Resting = verdict.Reason
+		case verdict.State == ready.Unknown:
+			problems = plan.Problems{plan.NewWarning(plan.CodeNotReady, "it is taken to be ready, although "+verdict.Reason,
+				`say what ready means with the key ready, as in ready: condition=Synced; or pass it over with ready: "false"`)}
+		case isBlamed && ctx.Err() == nil:
+			problems = plan.Problems{v.notReady(verdict, causes[i])}
+		}
+		result.changes[i] = c.With(problems...)
+	}
+	return result
+}
+
+func (v *vigil) notReady(verdict ready.Verdict, cause diagnosis) plan.Problem {
+	start := fmt.Sprintf("it is not ready after %s: ", v.Options.Timeout)
+	if verdict.State == ready.Failed {
+		start = "it failed: "
+	}
+	problem := plan.NewError(plan.CodeNotReady, start+v.diagnoser.fullText(verdict, cause), "")
+	problem.Log = cause.log
+	if cause.Container.Pod != "" && !v.Options.Logs {
+		problem.Hint = "--logs adds the last lines of that container"
+	}
+	return problem
 }

@@ -11,6 +11,10 @@ import (
 	"github.com/kapply/kapply/internal/remote"
 )
 
+// admissionDelay is how long admission plugins get to see a write. They read from a
+// cache, and nothing shows when that has it.
+const admissionDelay = 2 * time.Second
+
 // replace deletes an object and creates it anew.
 func (w writer) replace(ctx context.Context, c *plan.Change) Result {
 	o := w.Open(c)
@@ -23,7 +27,7 @@ func (w writer) replace(ctx context.Context, c *plan.Change) Result {
 	}
 	err := deleteAsPlanned(ctx, o, func(fresh *object.Live) error {
 		d = w.Merge.Replacement(c.Manifest, fresh)
-		if d.Fingerprint != c.Fingerprint {
+		if d.Fingerprint != c.Fingerprint && !c.IsTask() || d.Blocks() && c.IsTask() { // a task's controller writes to it all the time
 			return changedSincePlan()
 		}
 		return nil
@@ -43,15 +47,19 @@ func (w writer) replace(ctx context.Context, c *plan.Change) Result {
 }
 
 // checkReplacement sends the dry runs again, because earlier stages may have brought
-// a quota or a policy that the plan did not meet. Admission plugins read those from a
-// cache, and nothing shows when that has them, so it pauses first.
+// a quota or a policy that the plan did not meet.
 func (w writer) checkReplacement(ctx context.Context, o *remote.Object, d *merge.Decision) error {
-	if w.input.WritesForAdmission() {
-		if err := kube.Sleep(ctx, 2*time.Second); err != nil {
-			return err
-		}
+	var err error
+	switch {
+	case o.Change.IsTask(): // its old run is worth nothing, so there is no need to pause
+		err = w.waiter.awaitEnd(ctx, o.Change)
+	case w.input.WritesForAdmission():
+		err = kube.Sleep(ctx, admissionDelay)
 	}
-	return o.DryRunReplacement(ctx, d)
+	if err != nil {
+		return err
+	}
+	return w.retryWhileCatchingUp(ctx, o.Change, time.Now(), func() error { return o.DryRunReplacement(ctx, d) })
 }
 
 func (w writer) recreate(ctx context.Context, c *plan.Change, d *merge.Decision) Result {

@@ -17,12 +17,12 @@ func runGraph(ctx context.Context, concurrency int, steps []plan.Step, perform f
 	var mutex sync.Mutex
 	s := scheduler{
 		tasks: work.NewLimiter(concurrency).Group(),
-		weigh: func(step plan.Step) (int, bool) { return 0, !strings.HasPrefix(string(step.Task), "wait") },
+		weigh: func(step plan.Step) (int, bool) { return 0, !strings.HasPrefix(string(step.Work), "wait") },
 		perform: func(_ context.Context, step plan.Step, _ time.Time) status {
 			mutex.Lock()
-			performed = append(performed, string(step.Task))
+			performed = append(performed, string(step.Work))
 			mutex.Unlock()
-			return perform(string(step.Task))
+			return perform(string(step.Work))
 		},
 	}
 	outcome = s.run(ctx, steps)
@@ -31,7 +31,7 @@ func runGraph(ctx context.Context, concurrency int, steps []plan.Step, perform f
 
 func TestAStepStopsOnlyWhatComesAfterIt(t *testing.T) {
 	// a and b are side by side, c follows a, and d follows both b and c.
-	graph := []plan.Step{{Task: "a"}, {Task: "b"}, {Task: "c", After: []int{0}}, {Task: "d", After: []int{1, 2}}}
+	graph := []plan.Step{{Work: "a"}, {Work: "b"}, {Work: "c", After: []int{0}}, {Work: "d", After: []int{1, 2}}}
 	for name, test := range map[string]struct {
 		endings map[string]status
 		want    string
@@ -55,7 +55,7 @@ func TestAStepStopsOnlyWhatComesAfterIt(t *testing.T) {
 
 func TestAnInterruptLetsTheRunningStepEnd(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
-	performed, _ := runGraph(ctx, 1, []plan.Step{{Task: "a"}, {Task: "b"}, {Task: "c", After: []int{0}}}, func(string) status {
+	performed, _ := runGraph(ctx, 1, []plan.Step{{Work: "a"}, {Work: "b"}, {Work: "c", After: []int{0}}}, func(string) status {
 		interrupt()
 		return succeeded
 	})
@@ -66,7 +66,7 @@ func TestAnInterruptLetsTheRunningStepEnd(t *testing.T) {
 
 func TestAWaitTakesNoPlaceFromTheWrites(t *testing.T) {
 	written := make(chan struct{})
-	_, outcome := runGraph(t.Context(), 1, []plan.Step{{Task: "wait"}, {Task: "write"}}, func(name string) status {
+	_, outcome := runGraph(t.Context(), 1, []plan.Step{{Work: "wait"}, {Work: "write"}}, func(name string) status {
 		if name == "write" {
 			close(written)
 			return succeeded

@@ -3,6 +3,9 @@ package execute
 import (
 	"context"
 	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/explain"
@@ -12,38 +15,86 @@ import (
 	"github.com/kapply/kapply/internal/work"
 )
 
-// setKeeper writes the set's parent. Its steps never run side by side.
+// setKeeper writes the set's parent. It is safe for concurrent use.
 type setKeeper struct {
 	store   applyset.Store
-	plan    *plan.Set
-	parent  *object.Live // as last seen
+	plan    *plan.Plan
 	limiter *work.Limiter
+
+	mutex    sync.Mutex
+	parent   *object.Live     // as last seen
+	hasEnded sets.Set[string] // the tasks whose end the run has seen
 }
 
-// open records where the run is about to put members.
+// open records where the run is about to put members, and forgets that the tasks have
+// run which are about to run again.
 func (k *setKeeper) open(ctx context.Context) plan.Problems {
-	return k.update(ctx, func(recorded applyset.Scope) applyset.Scope { return recorded.Union(k.plan.Needed) })
+	return k.update(ctx, func(r applyset.Record) applyset.Record {
+		r.Scope = r.Scope.Union(k.plan.Set.Needed)
+		tasks := sets.New[string]()
+		for _, c := range plan.Filter(k.plan.Changes, (*plan.Change).IsTask) {
+			tasks.Insert(c.TaskKey())
+			if c.Runs && !k.hasEnded.Has(c.TaskKey()) {
+				r = r.WithRun(c.TaskKey(), "")
+			}
+		}
+		for key := range r.Runs {
+			if k.plan.Set.CoversAll && !tasks.Has(key) {
+				r = r.WithRun(key, "")
+			}
+		}
+		return r
+	})
+}
+
+// noteTaskEnd remembers a task that has completed, and forgets one that has failed. It
+// does so after an interrupt too, and does nothing without a set.
+func (k *setKeeper) noteTaskEnd(ctx context.Context, c *plan.Change, completed bool) plan.Problems {
+	if k == nil {
+		return nil
+	}
+	version := ""
+	if completed {
+		version = c.TaskVersion()
+	}
+	return k.update(context.WithoutCancel(ctx), func(r applyset.Record) applyset.Record {
+		k.hasEnded.Insert(c.TaskKey())
+		return r.WithRun(c.TaskKey(), version)
+	})
+}
+
+// rememberRuns is for the tasks that nothing has waited for.
+func (k *setKeeper) rememberRuns(ctx context.Context, tasks []*plan.Change) plan.Problems {
+	return k.update(ctx, func(r applyset.Record) applyset.Record {
+		for _, c := range tasks {
+			r = r.WithRun(c.TaskKey(), c.TaskVersion())
+		}
+		return r
+	})
 }
 
 // close forgets where no member is left. What another run has recorded since stays.
 func (k *setKeeper) close(ctx context.Context) plan.Problems {
-	if k.plan.Ending == plan.RemoveParent {
+	if k.plan.Set.Ending == plan.RemoveParent {
 		return k.problemsOf(k.store.Remove(ctx, k.parent))
 	}
 	empty := k.stillVacant(ctx)
-	return k.update(ctx, func(recorded applyset.Scope) applyset.Scope { return recorded.Minus(empty) })
+	return k.update(ctx, func(r applyset.Record) applyset.Record {
+		r.Scope = r.Scope.Minus(empty)
+		return r
+	})
 }
 
 // stillVacant looks again where the plan expected no member to be left. One may have
 // been spared since, or added by a run that had no need to change the record. If it
 // cannot look, nothing is forgotten, which costs a later run only a request.
 func (k *setKeeper) stillVacant(ctx context.Context) applyset.Scope {
-	vacated := k.plan.Vacated
-	resources := k.plan.Resources
+	vacated := k.plan.Set.Vacated
+	resources := k.plan.Set.Resources
 	if vacated.Namespaces.Len() == 0 {
 		resources = slices.DeleteFunc(slices.Clone(resources), func(r kube.Resource) bool { return !vacated.Kinds.Has(kube.Target{Resource: r}.ID().Type()) })
 	}
-	labelled, err := k.store.Kube.ListMetadata(ctx, resources, k.plan.Namespaces, k.store.MemberSelector(), k.limiter)
+	labelled, err := k.store.Kube.ListMetadata(ctx, resources, k.plan.Set.Namespaces, k.store.MemberSelector(), k.limiter)
 	if err != nil {
 		return applyset.ScopeOf()
 	}
@@ -56,8 +107,10 @@ func (k *setKeeper) stillVacant(ctx context.Context) applyset.Scope {
 	return vacated.Minus(applyset.ScopeOf(members...))
 }
 
-func (k *setKeeper) update(ctx context.Context, update func(applyset.Scope) applyset.Scope) plan.Problems {
-	parent, err := k.store.UpdateScope(ctx, k.parent, update)
+func (k *setKeeper) update(ctx context.Context, update func(applyset.Record) applyset.Record) plan.Problems {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	parent, err := k.store.Update(ctx, k.parent, update)
 	k.parent = parent
 	return k.problemsOf(err)
 }

@@ -26,13 +26,7 @@ type writer struct {
 // get as far as the next obstacle and be deferred again, unless this is the last check.
 func (w writer) recheck(ctx context.Context, c *plan.Change, since time.Time, last bool) Result {
 	o := w.Open(c)
-	err := w.asPlanned(ctx, o, since, func(d *merge.Decision) error {
-		_, err := o.DryRun(ctx, d)
-		if err == nil {
-			o.Record(d)
-		}
-		return err
-	})
+	err := w.dryRunAgain(ctx, o, since)
 	needs := w.input.Prerequisites(c, explain.ObstacleIn(err, c.ID))
 	if _, written := w.writtenAt(needs.Objects); !written && !last {
 		return Result{Change: o.Change.WithCheck(plan.Check{State: plan.Deferred, Needs: needs}), Outcome: NotAttempted}
@@ -50,6 +44,23 @@ func (w writer) recheck(ctx context.Context, c *plan.Change, since time.Time, la
 		return Result{Change: o.Change, Outcome: Done}
 	}
 	return Result{Change: o.Change, Outcome: NotAttempted}
+}
+
+func (w writer) dryRunAgain(ctx context.Context, o *remote.Object, since time.Time) (err error) {
+	if o.Change.KindIsAwaited {
+		o.Change, err = w.waiter.awaitKind(ctx, o.Change, since)
+		since = time.Now()
+	}
+	if err != nil {
+		return err
+	}
+	return w.asPlanned(ctx, o, since, func(d *merge.Decision) error {
+		_, err := o.DryRun(ctx, d)
+		if err == nil {
+			o.Record(d)
+		}
+		return err
+	})
 }
 
 func (w writer) write(ctx context.Context, c *plan.Change, since time.Time) Result {

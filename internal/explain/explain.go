@@ -29,6 +29,17 @@ type ChangedError struct{ Message, Hint string }
 
 func (e ChangedError) Error() string { return e.Message }
 
+// NotReadyError is something that a write waited for in vain.
+type NotReadyError struct{ Message, Hint string }
+
+func (e NotReadyError) Error() string { return e.Message }
+
+// IsUnavailable reports whether an aggregated API is down.
+func IsUnavailable(err error) bool {
+	_, unavailable := errors.AsType[*kube.UnavailableError](err)
+	return unavailable
+}
+
 // Failure returns the change with the problems that a failed request means for it.
 func Failure(c *plan.Change, err error, options *plan.Options) *plan.Change {
 	return failure(c, err, rejection{change: c, options: options})
@@ -43,9 +54,12 @@ func PreflightFailure(c *plan.Change, err error, options *plan.Options) *plan.Ch
 func failure(c *plan.Change, err error, r rejection) *plan.Change {
 	general, isGeneral := General(err)
 	changed, isChanged := errors.AsType[ChangedError](err)
+	notReady, isNotReady := errors.AsType[NotReadyError](err)
 	switch {
 	case isGeneral:
 		return c.With(general)
+	case isNotReady:
+		return c.With(plan.NewError(plan.CodeNotReady, notReady.Message, notReady.Hint))
 	case isChanged:
 		return c.With(plan.NewError(plan.CodeChanged, changed.Message, changed.Hint))
 	case isNamespaceMissing(err):
@@ -61,7 +75,6 @@ func failure(c *plan.Change, err error, r rejection) *plan.Change {
 func General(err error) (plan.Problem, bool) {
 	problem := plan.NewError(plan.CodeUnavailable, err.Error(), "")
 	_, unreachable := errors.AsType[*kube.UnreachableError](err)
-	_, unavailable := errors.AsType[*kube.UnavailableError](err)
 	right := MissingRight(err)
 	switch {
 	case errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded) && !unreachable:
@@ -71,7 +84,7 @@ func General(err error) (plan.Problem, bool) {
 		problem.Code, problem.Message = plan.CodeForbidden, problem.Fatal.Error()
 	case unreachable:
 		problem.Fatal = err
-	case unavailable:
+	case IsUnavailable(err):
 		problem.Hint = "`kubectl get apiservices` shows why"
 	case right != "":
 		problem = plan.NewError(plan.CodeForbidden, "you may not "+right, "ask for that right, or use an account that has it")

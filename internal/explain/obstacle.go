@@ -14,6 +14,7 @@ type Obstacle struct {
 	Kind    ObstacleKind
 	Object  object.ID // the one that the server names, if any
 	Webhook string
+	Reason  string // of a denial, which may name what is missing
 }
 
 // ObstacleKind is the sort of an obstacle.
@@ -27,6 +28,7 @@ const (
 	WebhookDown // Object is its Service
 	RoleMissing // a binding's role is absent, or has rights that the user lacks
 	OverQuota
+	Denied // by a webhook, a policy or another admission plugin
 	FailsSchema
 )
 
@@ -43,6 +45,8 @@ func ObstacleIn(err error, id object.ID) Obstacle {
 		return Obstacle{Kind: KindNotServed}
 	case containsAny(err.Error(), "failed calling webhook", "conversion webhook for"):
 		return webhookObstacle(err.Error())
+	case isDenial(err.Error()):
+		return Obstacle{Kind: Denied, Reason: err.Error()}
 	case id.Group == "rbac.authorization.k8s.io" && (code == http.StatusForbidden || code == http.StatusNotFound):
 		return Obstacle{Kind: RoleMissing}
 	case code == http.StatusForbidden:
@@ -78,7 +82,16 @@ func admissionObstacle(message string, id object.ID) Obstacle {
 	case containsAny(message, "quota", "usage per", "ratio per"):
 		return Obstacle{Kind: OverQuota}
 	}
-	return Obstacle{}
+	return Obstacle{Kind: Denied, Reason: message}
+}
+
+func isDenial(message string) bool {
+	return containsAny(message, " denied the request", " denied request")
+}
+
+// Words returns what in a denial could be the name of an object.
+func (o Obstacle) Words() []string {
+	return regexp.MustCompile(`[a-z0-9]([a-z0-9.-]*[a-z0-9])?`).FindAllString(o.Reason, -1)
 }
 
 // capture returns the first group of a pattern's match, or "".

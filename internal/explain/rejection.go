@@ -61,7 +61,7 @@ func (r rejection) spellingHint(unknown plan.Problem) string {
 
 func (r rejection) hint(err error, cause Cause) string {
 	code := kube.StatusCode(err)
-	dependsOnState := code == http.StatusForbidden ||
+	dependsOnState := code == http.StatusForbidden || isDenial(cause.Message) ||
 		containsAny(cause.Message, "already allocated", "failed calling webhook", "exceeded quota", "does not support dry run")
 	switch {
 	case containsAny(cause.Message, "must be of type string", "expected string"):
@@ -71,7 +71,7 @@ func (r rejection) hint(err error, cause Cause) string {
 	case containsAny(cause.Message, "{{"):
 		return "this looks like a template that was not rendered"
 	case dependsOnState && r.mayBePremature:
-		return "this depends on the cluster's state; if this run's other writes would clear it, pass --preflight=false"
+		return "this depends on the cluster's state; if this run's other writes would clear it, order them with kapply/depends-on or kapply/wave, or pass --preflight=false"
 	}
 	return ""
 }

@@ -46,7 +46,7 @@ func (c *Client) CheckRight(ctx context.Context, verb string, t Target) error {
 // ServesItself reports whether the API server is known to store a version's objects
 // itself. An aggregated API implements dry runs on its own, and some ignore them.
 func (c *Client) ServesItself(ctx context.Context, gv schema.GroupVersion) bool {
-	if isBuiltIn(gv.Group) {
+	if IsBuiltIn(gv.Group) {
 		return true
 	}
 	services := Resource{GroupVersionResource: schema.GroupVersionResource{Group: "apiregistration.k8s.io", Version: "v1", Resource: "apiservices"}}

@@ -5,20 +5,22 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes/scheme"
 )
 
-func isBuiltIn(group string) bool {
-	return scheme.Scheme.IsGroupRegistered(group) || group == "apiextensions.k8s.io" || group == "apiregistration.k8s.io"
+// IsBuiltIn reports whether an API group is one of Kubernetes itself.
+func IsBuiltIn(group string) bool {
+	return !strings.Contains(group, ".") || scheme.Scheme.IsGroupRegistered(group) || group == "apiextensions.k8s.io" || group == "apiregistration.k8s.io"
 }
 
 // AsStored returns a resource of the catalog in the version that its objects are stored
 // in, if that is served. Any other takes the CRD's conversion webhook, which may be down.
 func (c *Client) AsStored(ctx context.Context, catalog Catalog, resource Resource) Resource {
 	versions := slices.DeleteFunc(slices.Clone(catalog.Resources), func(r Resource) bool { return r.GroupResource() != resource.GroupResource() })
-	if len(versions) < 2 || isBuiltIn(resource.Group) {
+	if len(versions) < 2 || IsBuiltIn(resource.Group) {
 		return resource
 	}
 	list, err := c.resourceList(ctx, resource.GroupVersion())

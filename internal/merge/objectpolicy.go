@@ -23,7 +23,7 @@ func (m Manifest) Masker() mask.Masker { return mask.Masker{ID: m.ID, Paths: m.P
 // For returns the run's policy, with what an object's own adds to it.
 func (p Policy) For(m Manifest) Policy {
 	own := m.Policy()
-	p.Replace = (p.Replace || own.Replace) && !p.Adopt
+	p.Replace = (p.Replace || own.Replace || own.Run != "") && !p.Adopt
 	p.ForceConflicts = p.ForceConflicts || own.ForceConflicts.All
 	if own.Shared {
 		p.Set = ""
@@ -59,12 +59,7 @@ func (m Manifest) withStampsForced() Manifest {
 
 // changesNothing reports whether no value changes, or only stamps do.
 func (d *Decision) changesNothing() bool {
-	before, after := d.Before, d.After
-	drop := fieldpath.Rewriter{Replace: func(fieldpath.Site) any { return nil }}
-	for _, stamp := range d.stamps {
-		before, after = drop.Rewrite(stamp, before, nil), drop.Rewrite(stamp, after, nil)
-	}
-	return object.Equal(before, after)
+	return object.Equal(fieldpath.Without(d.Before, d.stamps), fieldpath.Without(d.After, d.stamps))
 }
 
 // leaveShared writes to a shared object only to take it out of the run's set, from

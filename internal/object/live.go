@@ -2,6 +2,7 @@ package object
 
 import (
 	"bytes"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -12,7 +13,9 @@ type Live struct {
 	Marks           Marks
 	UID             string
 	ResourceVersion string
+	Generation      int64
 	Terminating     bool
+	IsOwed          bool // a run that ended early has left it to the next to run this task
 
 	managedFields jsontext.Value
 }
@@ -41,6 +44,8 @@ func ParseLive(data []byte) (*Live, error) {
 	live.UID = Get[string](content, "metadata", "uid")
 	live.ResourceVersion = Get[string](content, "metadata", "resourceVersion")
 	live.Terminating = Get[string](content, "metadata", "deletionTimestamp") != ""
+	live.Generation = Get[int64](content, "metadata", "generation")
+	live.IsOwed = live.Annotation(AnnotationOwed) != ""
 	live.Marks = Strip(content)
 	return live, nil
 }
@@ -51,6 +56,17 @@ func (l *Live) ManagedFields() ([]ManagedFields, error) {
 		return nil, nil
 	}
 	return Unmarshal[[]ManagedFields](l.managedFields)
+}
+
+// LastWrite returns when anyone last wrote to the object, by the server's clock.
+func (l *Live) LastWrite() (last time.Time) {
+	entries, _ := l.ManagedFields() // without them it is unknown
+	for _, entry := range entries {
+		if at, err := time.Parse(time.RFC3339, entry.Time); err == nil && at.After(last) {
+			last = at
+		}
+	}
+	return last
 }
 
 // MayHaveApplier is a cheap test, false if no manager has applied server-side.
@@ -105,6 +121,7 @@ func Strip(m Map) Marks {
 		}
 		return value
 	}
+	take("annotations", AnnotationOwed)
 	take("annotations", "deployment.kubernetes.io/revision")
 	take("annotations", "deprecated.daemonset.template.generation")
 	return Marks{

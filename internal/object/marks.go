@@ -11,6 +11,7 @@ const (
 	LabelManaged          = "kapply/managed"
 	LabelSet              = "applyset.kubernetes.io/part-of"
 	AnnotationState       = "kapply/state"
+	AnnotationOwed        = "kapply/owed"
 	AnnotationLastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 )
 

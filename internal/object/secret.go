@@ -94,6 +94,21 @@ func NewRedactor(objects ...Map) Redactor {
 			}
 		}
 	}
+	return redactorOf(forms)
+}
+
+// JoinRedactors returns one that removes what any of them does.
+func JoinRedactors(redactors []Redactor) Redactor {
+	forms := map[string]bool{}
+	for _, r := range redactors {
+		for _, value := range r.values {
+			forms[value] = true
+		}
+	}
+	return redactorOf(forms)
+}
+
+func redactorOf(forms map[string]bool) Redactor {
 	delete(forms, "")
 	// Longest first, so that no value survives in part.
 	return Redactor{slices.SortedFunc(maps.Keys(forms), func(a, b string) int {

@@ -1,47 +1,42 @@
-// Package order turns the changes of a plan into a graph of steps. It is pure.
+// Package order places the changes of a plan in waves, and turns them into a graph of
+// steps. It is pure.
 package order
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
-	"github.com/kapply/kapply/internal/refs"
+	"github.com/kapply/kapply/internal/rules"
 )
 
 // Steps returns the graph of a plan, whose own Steps it ignores. written tells, by
 // index, the changes that a run has made already, and is nil before it starts.
 func Steps(p *plan.Plan, written map[int]bool) []plan.Step {
-	g := &graph{plan: p}
-	pending := g.where(func(c *plan.Change) bool { return c.Action.Writes() && !c.Action.Deletes() })
-	pending = slices.DeleteFunc(pending, func(i int) bool { return written[i] })
-	pending = g.openSet(pending)
-	g.writeInStages(pending)
-	g.awaitInput()
-	g.deleteInStages(g.where(func(c *plan.Change) bool { return c.Action.Deletes() }))
-	g.closeSet()
+	g := newGraph(p, written)
+	g.openSet()
+	g.thenEach(plan.MarkOwed, g.where(func(i int, c *plan.Change) bool { return c.MayBeOwed && !written[i] }))
+	g.writeInWaves()
+	if p.Set != nil {
+		g.thenAll(plan.RememberRuns, g.where(func(_ int, c *plan.Change) bool { return c.IsTask() && !c.Dormant }))
+	}
+	g.deleteInWaves()
+	if p.Set != nil && p.Set.Ending != plan.KeepParent {
+		g.then(plan.CloseSet, nil)
+	}
 	return g.steps
 }
 
-// openSet comes before every write but that of the parent's own Namespace. It
-// returns the writes that are left.
-func (g *graph) openSet(pending []int) []int {
+// openSet comes before every write but that of the parent's own Namespace.
+func (g *graph) openSet() {
 	if g.plan.Set == nil || g.plan.Options.Operation.Deletes() {
-		return pending
+		return
 	}
-	at := slices.IndexFunc(pending, func(i int) bool { return g.holdsParent(i) && g.plan.Changes[i].Action == plan.Created })
-	if at >= 0 {
-		g.thenEach(plan.Write, []int{pending[at]})
-		pending = slices.Delete(pending, at, at+1)
-	}
+	g.writeRound(g.where(func(i int, c *plan.Change) bool {
+		return g.holdsParent(i) && c.Action == plan.Created && g.isUnwritten(i)
+	}))
 	g.then(plan.OpenSet, nil)
-	return pending
-}
-
-func (g *graph) closeSet() {
-	if g.plan.Set != nil && g.plan.Set.Ending != plan.KeepParent {
-		g.then(plan.CloseSet, nil)
-	}
 }
 
 func (g *graph) holdsParent(i int) bool {
@@ -49,42 +44,63 @@ func (g *graph) holdsParent(i int) bool {
 	return parent != nil && g.plan.Changes[i].ID == object.NamespaceID(parent.Namespace)
 }
 
-// awaitInput follows every object of the input, the unchanged ones too: a rerun
-// after a failed rollout must not pass.
-func (g *graph) awaitInput() {
-	if !g.plan.Options.Wait || g.plan.Options.Operation.Deletes() {
+// writeInWaves starts a wave when all of the earlier ones are ready. A wait is for the
+// unchanged objects too: a rerun after a failed rollout must not pass.
+func (g *graph) writeInWaves() {
+	if g.plan.Options.Operation.Deletes() {
 		return
 	}
-	g.thenAll(plan.AwaitReady, g.where(func(c *plan.Change) bool {
-		// A custom resource may have a status that is no subresource.
-		return c.InInput() && c.Action != plan.Missing && (c.Target.HasStatus || StageOf(c.ID) == CustomResources)
-	}))
-}
-
-// deleteInStages takes the stages backwards.
-func (g *graph) deleteInStages(deletions []int) {
-	// The parent goes with its Namespace, and is needed until all else is gone.
-	last, others := partition(deletions, g.holdsParent)
-	stages := g.byStage(others, DeletionStageOf)
-	slices.Reverse(stages)
-	if last != nil {
-		stages = append(stages, last)
-	}
-	for n, changes := range stages {
-		stage := DeletionStageOf(g.plan.Changes[changes[0]].ID)
-		if stage == Foundations && !g.plan.Options.AllowDataLoss {
-			g.thenAll(plan.GuardAgain, changes)
+	input := g.where(func(_ int, c *plan.Change) bool { return c.InInput() })
+	waves := byWave(input, func(i int) rules.Wave { return g.plan.Changes[i].Wave })
+	var unawaited []int
+	for n, wave := range waves {
+		writes, _ := partition(wave, g.isUnwritten)
+		g.writeInStages(writes)
+		unawaited = append(unawaited, wave...)
+		if n == len(waves)-1 || !g.waitsBetween(wave, waves[n+1]) {
+			continue
 		}
-		if g.plan.Options.Prune {
-			used, _ := partition(changes, func(i int) bool { return refs.IsUsedByPods(g.plan.Changes[i].ID) })
-			g.thenAll(plan.SpareUsed, used)
-		}
-		g.thenEach(plan.DeleteObject, changes)
-		if stage == CustomResources && n < len(stages)-1 { // their finalizers are run by workloads that may be next
-			g.thenAll(plan.AwaitGone, changes)
+		isWritten := func(i int) bool { return g.plan.Changes[i].Action.Writes() }
+		if g.unwritten.Len() > 0 || slices.ContainsFunc(unawaited, isWritten) { // else the run stays quiet
+			g.awaitAll(unawaited)
+			unawaited = nil
 		}
 	}
 	if g.plan.Options.Wait {
-		g.thenAll(plan.AwaitGone, deletions)
+		g.awaitAll(unawaited)
 	}
+}
+
+// waitsBetween is false for two waves that only other tools' marks have made, without
+// --wait. Scripts have applied such manifests without waiting.
+func (g *graph) waitsBetween(earlier, later []int) bool {
+	return g.plan.Options.Wait || slices.ContainsFunc(slices.Concat(earlier, later), func(i int) bool {
+		source, hasWave := g.plan.Changes[i].Policy().SourceOf(rules.KeyWave)
+		return hasWave && source.Rank != rules.Mark
+	})
+}
+
+func (g *graph) awaitAll(changes []int) {
+	awaited, _ := partition(changes, func(i int) bool { return hasReadiness(g.plan.Changes[i]) })
+	g.thenAll(plan.AwaitReady, awaited)
+}
+
+// hasReadiness is false for an object that is as good as it gets once it is written.
+func hasReadiness(c *plan.Change) bool {
+	policy := c.Policy()
+	// A custom resource may have a status that is no subresource.
+	hasStatus := c.Target.HasStatus || StageOf(c.ID) == CustomResources || policy.Ready != nil
+	return hasStatus && !policy.NotAwaited && !c.Dormant && c.Action != plan.Missing
+}
+
+// byWave returns the waves that have changes, in order.
+func byWave(changes []int, waveOf func(int) rules.Wave) (waves [][]int) {
+	members := map[rules.Wave][]int{}
+	for _, i := range changes {
+		members[waveOf(i)] = append(members[waveOf(i)], i)
+	}
+	for _, wave := range slices.SortedFunc(maps.Keys(members), rules.Wave.Compare) {
+		waves = append(waves, members[wave])
+	}
+	return waves
 }

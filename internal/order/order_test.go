@@ -54,12 +54,12 @@ func rounds(p *plan.Plan, steps []plan.Step) []string {
 		for _, earlier := range step.After {
 			depths[i] = max(depths[i], depths[earlier]+1)
 		}
-		if step.Task == plan.Barrier {
+		if step.Work == plan.Barrier {
 			continue
 		}
 		line := &lines[depths[i]]
-		if !strings.Contains(*line, string(step.Task)) {
-			*line = strings.TrimSpace(*line + " " + string(step.Task))
+		if !strings.Contains(*line, string(step.Work)) {
+			*line = strings.TrimSpace(*line + " " + string(step.Work))
 		}
 		for _, c := range step.Changes {
 			*line += " " + p.Changes[c].ID.Name
@@ -105,9 +105,9 @@ func TestSteps(t *testing.T) {
 			want:    []string{"recheck s", "write s"},
 		},
 		"a set opens after its own Namespace, and prunes after the wait": {
-			options: plan.Options{Parent: parent, Wait: true}, set: &plan.Set{Ending: plan.ShrinkParent},
+			options: plan.Options{Parent: parent, Wait: true, Prune: true}, set: &plan.Set{Ending: plan.ShrinkParent},
 			changes: []*plan.Change{created("Namespace", "other"), created("Namespace", "home"), change(plan.Unchanged, "Deployment.apps", "web"), change(plan.Pruned, "ConfigMap", "old")},
-			want:    []string{"write home", "open-set", "write other", "await-ready web", "delete old", "await-gone old", "close-set"},
+			want:    []string{"write home", "open-set", "write other", "await-ready web", "spare-used old", "delete old", "await-gone old", "close-set"},
 		},
 		"deletion goes backwards, and the parent's Namespace last": {
 			options: plan.Options{Parent: parent, Operation: plan.DeleteSet}, set: &plan.Set{Ending: plan.RemoveParent},

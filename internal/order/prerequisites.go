@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kapply/kapply/internal/explain"
 	"github.com/kapply/kapply/internal/object"
@@ -17,9 +17,10 @@ import (
 
 // How long a failure may outlast the write that cures it.
 const (
-	cacheGrace   = 10 * time.Second // the server's caches and the controllers catch up
-	schemaGrace  = 2 * time.Second  // a CRD's old schema lingers
-	webhookGrace = 2 * time.Minute  // a workload starts
+	cacheGrace    = 10 * time.Second // the server's caches and the controllers catch up
+	schemaGrace   = 2 * time.Second  // a CRD's old schema lingers
+	operatorGrace = 30 * time.Second // an operator acts on what was written before
+	webhookGrace  = 2 * time.Minute  // a workload starts
 )
 
 // Input finds, among the objects of a run's input, those that may cure a failure.
@@ -53,6 +54,20 @@ func (in *Input) Prerequisites(c *plan.Change, obstacle explain.Obstacle) plan.P
 	if c.Action.Deletes() {
 		return in.ofDeletion(obstacle)
 	}
+	p := in.ofWrite(c, obstacle)
+	isAdmission := obstacle.Kind != explain.NoObstacle && obstacle.Kind != explain.FailsSchema && obstacle.Kind != explain.KindNotServed
+	if isAdmission && p.Objects == nil {
+		p = in.ifWritten(cacheGrace, referencesOf(c)...)
+	}
+	// What comes in a later wave cannot help it.
+	_, p.Objects = partition(p.Objects, func(id object.ID) bool { return id == c.ID || in.byID[id].Wave.Compare(c.Wave) > 0 })
+	if c.IsBehind && (isAdmission || obstacle.Kind == explain.KindNotServed) {
+		p.Earlier, p.Grace = true, max(p.Grace, min(in.timeout, operatorGrace))
+	}
+	return p
+}
+
+func (in *Input) ofWrite(c *plan.Change, obstacle explain.Obstacle) plan.Prerequisites {
 	definition, isDefined := in.definitions[c.ID.GroupKind()]
 	switch obstacle.Kind {
 	case explain.WaitsForObject:
@@ -67,7 +82,9 @@ func (in *Input) Prerequisites(c *plan.Change, obstacle explain.Obstacle) plan.P
 	case explain.FailsSchema:
 		return in.ifWritten(schemaGrace, definition)
 	case explain.RoleMissing:
-		return in.ifWritten(cacheGrace, roleOf(c))
+		return in.ifWritten(cacheGrace, referencesOf(c)...)
+	case explain.Denied:
+		return in.ifWritten(cacheGrace, append(in.namedByBoth(c, obstacle), definition)...)
 	case explain.OverQuota:
 		return plan.Prerequisites{Grace: cacheGrace, Objects: in.writtenIn(c.ID.Namespace, func(other *plan.Change) bool {
 			return other.ID != c.ID && slices.Contains([]string{"ResourceQuota", "LimitRange"}, other.ID.Type())
@@ -121,13 +138,14 @@ func (in *Input) writtenIn(namespace string, condition func(*plan.Change) bool) 
 	return ids
 }
 
-func roleOf(binding *plan.Change) object.ID {
-	ref := binding.AsWritten()["roleRef"]
-	id := object.ID{Group: binding.ID.Group, Kind: object.Get[string](ref, "kind"), Name: object.Get[string](ref, "name")}
-	if id.Kind == "Role" {
-		id.Namespace = binding.ID.Namespace
+// namedByBoth returns the objects beside c whose names are in its manifest and in the
+// denial. That is how a webhook misses an object that a field of its own refers to.
+func (in *Input) namedByBoth(c *plan.Change, denial explain.Obstacle) []object.ID {
+	words := sets.New(denial.Words()...).Delete(c.ID.Name, c.ID.Namespace)
+	isNamed := func(other *plan.Change) bool {
+		return words.Has(other.ID.Name) && bytes.Contains(c.JSON, []byte(other.ID.Name+`"`))
 	}
-	return id
+	return slices.Compact(append(in.writtenIn(c.ID.Namespace, isNamed), in.writtenIn("", isNamed)...))
 }
 
 // behindService returns a Service and the workloads that it selects, but not c. If
@@ -146,7 +164,7 @@ func (in *Input) behindService(c *plan.Change, service object.ID) []object.ID {
 // configurationsOf returns the updates that may repair a failing webhook.
 func (in *Input) configurationsOf(webhook string) []object.ID {
 	return in.writtenIn("", func(c *plan.Change) bool {
-		return strings.HasSuffix(c.ID.Kind, "WebhookConfiguration") && configures(c.JSON, webhook)
+		return isWebhookConfiguration(c.ID) && configures(c.JSON, webhook)
 	})
 }
 

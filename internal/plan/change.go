@@ -51,6 +51,10 @@ type Change struct {
 	// ReadAs is the version that is served before the run: the target's, unless the
 	// run's CRD adds that one. It is zero if the kind itself is new.
 	ReadAs kube.Resource
+	// KindIsAwaited says that nobody serves the kind yet, so that it has no target.
+	KindIsAwaited bool
+	// ConversionIsDown says that ReadAs is the stored version for that reason.
+	ConversionIsDown bool
 
 	// Live is the object as planned on, and with its uid and resourceVersion the
 	// precondition of the write. There is none if it is absent or stays as it is.
@@ -71,13 +75,19 @@ type Change struct {
 	Kept    []string
 	Matched []string // the run's ignore rules that matched
 
+	Place
+	Turn
+	Seen    Sighting // the last version that the run has read or written
+	IsReady bool     // a wait has passed it
+	Resting string   // why that did not wait for it to be ready
+
 	Check    Check
 	Problems Problems
 }
 
 // InInput is false for a member of the set that has left the input, and for an object
 // that is skipped.
-func (c *Change) InInput() bool { return c.JSON != nil && c.Action != Skipped }
+func (c *Change) InInput() bool { return c.JSON != nil && (c.Action != Skipped || c.Dormant) }
 
 // HasTarget reports whether it is known where to send the object's requests.
 func (c *Change) HasTarget() bool { return c.Target.Name != "" }
@@ -124,12 +134,19 @@ func (c Change) WithAction(action Action) *Change {
 	return &c
 }
 
+// WithTurn returns the change of a task with what the run does with it.
+func (c Change) WithTurn(turn Turn) *Change {
+	c.Turn = turn
+	return &c
+}
+
 // WithLive returns the change as planned on data, of which live is the parsed form.
 // Both are nil for an absent object.
 func (c Change) WithLive(data []byte, live *object.Live) *Change {
 	c.Live, c.UID, c.Owners = retain.Keep(data), "", nil
 	if live != nil {
 		c.UID, c.Owners = live.UID, live.Owners()
+		c.Seen = Sighting{UID: live.UID, ResourceVersion: live.ResourceVersion, Generation: live.Generation}
 	}
 	return &c
 }

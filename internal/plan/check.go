@@ -36,7 +36,12 @@ type Prerequisites struct {
 	// KeepStage says that they are not written ahead of their stages. A webhook's
 	// workload cannot start before its own configuration is there.
 	KeepStage bool
+	// Earlier says that the waves and dependencies before the change may cure it too.
+	Earlier bool
 }
+
+// Any reports whether the run does anything that may cure the failure.
+func (p Prerequisites) Any() bool { return p.Objects != nil || p.Earlier }
 
 // IsPending reports whether the dry run has to be sent again before the write.
 func (c Check) IsPending() bool { return c.State == Provisional || c.State == Deferred }
@@ -48,6 +53,9 @@ func (c Check) IsValidated() bool { return c.State == Passed || c.State == Provi
 func (c Check) WhyNotValidated() string {
 	switch c.State {
 	case Deferred:
+		if c.Needs.Objects == nil {
+			return "it needs what the run writes before it"
+		}
 		names := make([]string, len(c.Needs.Objects))
 		for i, id := range c.Needs.Objects {
 			names[i] = id.String()

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"bytes"
+
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/pkg/split"
@@ -56,6 +58,11 @@ func (c *Change) deltaBase(before object.Map) object.Map {
 	}
 	content, _ := c.Content() // it was decoded when it was decided
 	return object.WithoutNulls(content)
+}
+
+// MayHoldSecrets is a cheap test, false if nothing in the object is masked.
+func (c *Change) MayHoldSecrets() bool {
+	return c.Policy().Mask != nil || c.ID.Type() == object.Secret || c.ID.Type() != object.CRD && bytes.Contains(c.JSON, []byte(`"kind":"Secret"`))
 }
 
 // AsWritten returns the manifest before any normalising, or nil if there is none.

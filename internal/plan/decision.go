@@ -16,6 +16,8 @@ func (c Change) Decided(d *merge.Decision) *Change {
 	c.Matched = d.Matched
 	c.Delta = retain.JSON{}
 	switch {
+	case !c.Action.Writes() && c.IsTask(): // it may yet be replaced in order to run
+		c.Check = Check{}
 	case !c.Action.Writes():
 		c.Live, c.Check = retain.JSON{}, Check{}
 	case d.Before != nil || d.Settled:

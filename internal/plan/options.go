@@ -50,6 +50,7 @@ type Options struct {
 
 	Concurrency int
 	Wait        bool
+	Logs        bool
 	Timeout     time.Duration
 
 	Version string // of kapply, for a set's parent

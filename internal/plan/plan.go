@@ -31,10 +31,13 @@ type Plan struct {
 // members may be. That record grows before the first write and shrinks after the
 // last deletion, so whenever a run dies, the next can find every member.
 type Set struct {
-	Live   *object.Live   // the parent as planned on; nil if absent
-	Needed applyset.Scope // where the input's objects are
+	Live   *object.Live    // the parent as planned on; nil if absent
+	Record applyset.Record // on that parent
+	Needed applyset.Scope  // where the input's objects are
 	Ending Ending
 
+	// CoversAll says that the run prunes and has no selector, so its input is the whole set.
+	CoversAll    bool
 	MatchedRules sets.Set[rules.Source] // by the members that are not in the input
 
 	// Where the plan looked for members, and the part of that in which none will be left.

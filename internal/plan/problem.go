@@ -34,6 +34,7 @@ const (
 	CodeUnmatched     Code = "unmatched"
 	CodeSkipped       Code = "skipped"
 	CodeMissing       Code = "missing"
+	CodeOrder         Code = "order"
 	CodeSpared        Code = "spared"
 	CodeMaxPrune      Code = "max-prune"
 	CodeDataLoss      Code = "data-loss"
@@ -52,6 +53,7 @@ type Problem struct {
 	Field    string
 	Message  string
 	Hint     string
+	Log      []string // the last lines of a failing container
 	Flags    []string
 	Rule     *rules.Setting
 

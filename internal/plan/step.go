@@ -4,33 +4,36 @@ package plan
 // succeeded. "After X is ready" is an edge to a step that awaits X, and a stage is
 // a barrier, so the graph stays linear in size.
 type Step struct {
-	Task    Task
+	Work    Work
 	Changes []int // what it works on, as indexes of Plan.Changes
 	After   []int // indexes of Plan.Steps
 }
 
-// Task is what a step does.
-type Task string
+// Work is what a step does.
+type Work string
 
-// The tasks that work on one change.
+// The work that is on one change.
 const (
 	// Recheck sends the dry run of a change whose prerequisites have been written. If
 	// that meets a further obstacle, what is left of the run is ordered anew.
-	Recheck Task = "recheck"
-	// LastCheck is Recheck for changes that wait for each other, so that any obstacle is final.
-	LastCheck    Task = "last-check"
-	Write        Task = "write"
-	DeleteObject Task = "delete"
+	Recheck Work = "recheck"
+	// LastCheck is Recheck after which nothing can change for the better, so that any obstacle is final.
+	LastCheck    Work = "last-check"
+	Write        Work = "write"
+	MarkOwed     Work = "mark-owed"
+	DeleteObject Work = "delete"
 )
 
-// The tasks that work on several changes, or none.
+// The work that is on several changes, or none.
 const (
-	Barrier          Task = "barrier"
-	AwaitEstablished Task = "await-established"
-	AwaitReady       Task = "await-ready"
-	AwaitGone        Task = "await-gone"
-	GuardAgain       Task = "guard-again" // minutes may have passed since the plan looked for data
-	SpareUsed        Task = "spare-used"  // what Pods still use is not pruned
-	OpenSet          Task = "open-set"
-	CloseSet         Task = "close-set"
+	Barrier          Work = "barrier"
+	AwaitEstablished Work = "await-established"
+	AwaitReady       Work = "await-ready"
+	AwaitAdmission   Work = "await-admission" // the server has loaded a webhook's configuration
+	AwaitGone        Work = "await-gone"
+	GuardAgain       Work = "guard-again" // minutes may have passed since the plan looked for data
+	SpareUsed        Work = "spare-used"  // what Pods still use is not pruned
+	OpenSet          Work = "open-set"
+	RememberRuns     Work = "remember-runs"
+	CloseSet         Work = "close-set"
 )

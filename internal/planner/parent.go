@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -11,41 +12,59 @@ import (
 	"github.com/kapply/kapply/internal/plan"
 )
 
-// checkParent reads the set's parent, and checks that this run may write it.
-func (t tools) checkParent(ctx context.Context, p plan.Plan) plan.Plan {
+// readParent gives the plan its set, as the parent records it.
+func (t tools) readParent(ctx context.Context, p plan.Plan) plan.Plan {
 	if t.Options.Parent == nil {
 		return p
 	}
 	store := t.Set()
-	needed := scopeOf(p.Changes)
-	p.Set = &plan.Set{Needed: needed}
+	parent, err := store.Read(ctx)
+	record, recordErr := store.RecordOn(parent)
+	p.Set = &plan.Set{Live: parent, Record: record, CoversAll: t.Options.Prune && t.Options.Selector.Empty()}
+	if err := cmp.Or(err, recordErr); err != nil {
+		return withProblems(p, explain.While(store.Doing("reading"), err))
+	}
+	return p
+}
+
+// checkParent checks that this run may write the set's parent.
+func (t tools) checkParent(ctx context.Context, p plan.Plan) plan.Plan {
+	if p.Set == nil {
+		return p
+	}
+	store, set := t.Set(), *p.Set
+	set.Needed = scopeOf(p.Changes, t.Options.Namespace)
+	p.Set = &set
 	if at := slices.IndexFunc(p.Changes, func(c *plan.Change) bool { return c.ID == store.ID }); at >= 0 {
 		clash := plan.NewError(merge.Invalid, "it has the name of the set's parent", "give the set another name")
 		return withRevised(p, []*plan.Change{p.Changes[at].With(clash)})
 	}
-	parent, err := store.Read(ctx)
-	if err != nil {
-		return withProblems(p, explain.While(store.Doing("reading"), err))
+	if p.Problems.Has(plan.CodeForbidden) { // it could not be read
+		return p
 	}
-	p.Set = &plan.Set{Live: parent, Needed: needed}
+	parent := set.Live
 	if parent == nil && t.Options.Operation == plan.DeleteSet {
 		p = withProblems(p, plan.NewWarning(plan.CodeUnmatched, "there is no such set: "+store.String()+" in "+store.Namespace+" does not exist", ""))
 	}
 	if reason := store.Refusal(parent); reason != "" {
 		p = withProblems(p, foreignParent(store.Doing("using")+": "+reason, t.Options.Operation))
 	}
-	err = t.dryRunParent(ctx, p)
+	err := t.dryRunParent(ctx, p)
 	if err != nil && (!t.Options.Preview || explain.MissingRight(err) == "") {
 		p = withProblems(p, explain.While(store.Doing("writing"), err))
 	}
 	return p
 }
 
-func scopeOf(changes []*plan.Change) applyset.Scope {
+func scopeOf(changes []*plan.Change, defaultNamespace string) applyset.Scope {
 	var ids []object.ID
 	for _, c := range changes {
 		if c.InInput() && c.Action != plan.Missing && !c.Policy().Shared {
-			ids = append(ids, c.ID)
+			id := c.ID
+			if c.KindIsAwaited { // it may turn out to be namespaced
+				id.Namespace = cmp.Or(id.Namespace, defaultNamespace)
+			}
+			ids = append(ids, id)
 		}
 	}
 	return applyset.ScopeOf(ids...)
@@ -72,11 +91,12 @@ func (t tools) dryRunParent(ctx context.Context, p plan.Plan) error {
 	case t.Options.Operation == plan.DeleteSet:
 		return store.Remove(ctx, p.Set.Live)
 	}
-	_, err := store.UpdateScope(ctx, p.Set.Live, func(recorded applyset.Scope) applyset.Scope {
+	_, err := store.Update(ctx, p.Set.Live, func(r applyset.Record) applyset.Record {
+		r.Scope = r.Scope.Union(p.Set.Needed)
 		if t.Options.Prune { // the record that it will end with
-			return p.Set.Needed
+			r.Scope = p.Set.Needed
 		}
-		return recorded.Union(p.Set.Needed)
+		return r
 	})
 	return err
 }

@@ -36,6 +36,9 @@ func Build(ctx context.Context, connection *kube.Client, objects []split.Object,
 	for _, step := range []func(context.Context, plan.Plan) plan.Plan{
 		newResolver(t, p.Changes).resolveKinds,
 		reader{t}.readAndDecide,
+		t.readParent,
+		settleOccasions,
+		placer{t, input.unselected}.placeInOrder,
 		t.checkParent,
 		pruner{t, input.unselected}.findDepartures,
 		t.preflight,
@@ -47,7 +50,7 @@ func Build(ctx context.Context, connection *kube.Client, objects []split.Object,
 		}
 	}
 	p.Changes = revise(p.Changes, withStrayCharactersShown)
-	p = withProblems(p, slices.Concat(unmatchedPaths(p), unmatchedEntries(p, input), missingFromAdoption(p))...)
+	p = withProblems(p, slices.Concat(unmatchedPaths(p), unmatchedEntries(p, input), missingFromAdoption(p), unawaitedMarks(p))...)
 	p.Steps = order.Steps(&p, nil)
 	return &p, nil
 }

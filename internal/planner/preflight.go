@@ -21,12 +21,13 @@ func (t tools) preflight(ctx context.Context, p plan.Plan) plan.Plan {
 	k := checker{tools: t, input: order.NewInput(p.Changes, t.Options.Timeout)}
 	k.pruned = plan.Filter(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Pruned })
 	p.Changes = revise(p.Changes, k.checkLocally)
-	writes := plan.Filter(p.Changes, k.needsDryRun)
+	writes := plan.Filter(p.Changes, func(c *plan.Change) bool { return k.needsDryRun(c) && (c.Action != plan.Created || !hasRun(c, p.Set)) })
 	t.meter.Expect(progress.Checking, len(writes))
-	return withRevised(p, t.reviseConcurrently(ctx, writes, func(c *plan.Change) *plan.Change {
+	p = withRevised(p, t.reviseConcurrently(ctx, writes, func(c *plan.Change) *plan.Change {
 		defer t.meter.Advance(progress.Checking)
 		return k.check(ctx, c)
 	}))
+	return k.scheduleTasks(ctx, p)
 }
 
 // checker gives each write its check state.
@@ -43,6 +44,9 @@ func (k checker) checkLocally(c *plan.Change) *plan.Change {
 	if !c.Action.Writes() {
 		return c
 	}
+	if c.KindIsAwaited {
+		return c.WithCheck(plan.Check{State: plan.Deferred, Needs: plan.Prerequisites{Earlier: true}})
+	}
 	c = c.WithCheck(notSent("no dry run was sent"))
 	if k.Options.SkipPreflight && !k.Options.Preview || !c.MayNotFit() || c.Action.Deletes() {
 		return c
@@ -54,11 +58,11 @@ func (k checker) checkLocally(c *plan.Change) *plan.Change {
 
 func (k checker) needsDryRun(c *plan.Change) bool {
 	mayBeReplaced := k.Options.Merge.For(c.Manifest).Replace && !k.Options.Preview && c.Live.Exists() && !c.Action.Deletes() // only a dry run can tell
-	return c.Action.Writes() && !c.Problems.Fails() && (!k.Options.SkipPreflight || mayBeReplaced)
+	return c.Action.Writes() && c.HasTarget() && !c.Problems.Fails() && (!k.Options.SkipPreflight || mayBeReplaced)
 }
 
 func (k checker) check(ctx context.Context, c *plan.Change) *plan.Change {
-	if c.VersionIsNew() && !c.Action.Deletes() {
+	if c.VersionIsNew() && !c.ConversionIsDown && !c.Action.Deletes() {
 		return c.WithCheck(plan.Check{State: plan.Deferred, Needs: k.input.Prerequisites(c, explain.Obstacle{Kind: explain.KindNotServed})})
 	}
 	o := k.Open(c)
@@ -66,7 +70,7 @@ func (k checker) check(ctx context.Context, c *plan.Change) *plan.Change {
 	c = k.judge(o.Change, err)
 
 	newSchema := k.input.Prerequisites(c, explain.Obstacle{Kind: explain.FailsSchema})
-	if newSchema.Objects != nil && c.Check.State == plan.Passed && (c.Action == plan.Created || c.Action == plan.Configured) {
+	if (newSchema.Any() || c.AwaitsWebhook) && c.Check.State == plan.Passed && (c.Action == plan.Created || c.Action == plan.Configured) {
 		return c.WithCheck(plan.Check{State: plan.Provisional, Needs: newSchema})
 	}
 	return c
@@ -94,6 +98,9 @@ func (k checker) dryRun(ctx context.Context, o *remote.Object) error {
 		o.Record(d)
 		return err
 	})
+	if o.Change.IsTask() && o.Change.Action == plan.Configured && kube.StatusCode(err) != 0 {
+		return nil // it is replaced, and that is checked when it is scheduled
+	}
 	if k.Options.Merge.For(o.Change.Manifest).Replace && o.Change.Action == plan.Configured && merge.IsReplaceable(o.Change.ID) && explain.IsOnlyImmutable(err) {
 		return k.planReplacement(ctx, o)
 	}
@@ -131,7 +138,7 @@ func (k checker) judge(c *plan.Change, err error) *plan.Change {
 		return c.WithCheck(notSent("the server would not accept the manifest's values")) // which adopt is not going to write
 	case needs.Objects != nil && c.Action.Deletes():
 		return c.WithCheck(notSent(needs.Objects[0].String() + " is deleted first, and its webhook is down"))
-	case needs.Objects != nil && c.Action != plan.Replaced:
+	case needs.Any() && c.Action != plan.Replaced:
 		return c.WithCheck(plan.Check{State: plan.Deferred, Needs: needs})
 	}
 	rejected := explain.PreflightFailure(c.WithCheck(plan.Check{State: plan.Rejected}), err, k.Options)

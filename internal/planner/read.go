@@ -19,9 +19,10 @@ type reader struct{ tools }
 type reading int
 
 const (
-	settled    reading = iota
-	needsWhole         // its metadata was not enough
-	notServed          // the server has no such resource, whatever discovery's cache says
+	settled      reading = iota
+	needsWhole           // its metadata was not enough
+	notServed            // the server has no such resource, whatever discovery's cache says
+	notConverted         // the conversion webhook of its kind is down
 )
 
 func (r reader) readAndDecide(ctx context.Context, p plan.Plan) plan.Plan {
@@ -31,6 +32,9 @@ func (r reader) readAndDecide(ctx context.Context, p plan.Plan) plan.Plan {
 	for i, first := range r.readInto(ctx, p.Changes, true) {
 		if first == notServed {
 			p.Changes[i] = resolver.resolveAgain(ctx, p.Changes[i])
+		}
+		if first == notConverted {
+			p.Changes[i] = r.inStoredVersion(ctx, p.Changes[i])
 		}
 		if first != settled {
 			unsettled = append(unsettled, p.Changes[i])
@@ -43,6 +47,15 @@ func (r reader) readAndDecide(ctx context.Context, p plan.Plan) plan.Plan {
 	return r.reconsiderDefaultAccounts(p)
 }
 
+// inStoredVersion lets the run go on to the workload that repairs the webhook. If the
+// object changes, it is read and decided again before it is written.
+func (r reader) inStoredVersion(ctx context.Context, c *plan.Change) *plan.Change {
+	catalog, _ := r.discovery.Catalog(ctx) // without it, the next read reports the webhook
+	next := *c
+	next.ReadAs, next.ConversionIsDown = r.Kube.AsStored(ctx, catalog, c.ReadAs), true
+	return &next
+}
+
 // survivorsOf returns the changes that now stand for the same objects as some.
 func survivorsOf(some, changes []*plan.Change) []*plan.Change {
 	byID := plan.ByID(some)
@@ -53,8 +66,11 @@ func survivorsOf(some, changes []*plan.Change) []*plan.Change {
 func (r reader) readWhole(ctx context.Context, changes []*plan.Change) []*plan.Change {
 	decided := slices.Clone(changes)
 	for i, read := range r.readInto(ctx, decided, false) {
-		if read == notServed {
+		switch read {
+		case notServed:
 			decided[i] = r.decide(decided[i], nil)
+		case notConverted:
+			decided[i] = r.readWhole(ctx, []*plan.Change{r.inStoredVersion(ctx, decided[i])})[0]
 		}
 	}
 	return decided
@@ -92,13 +108,15 @@ func (r reader) readInto(ctx context.Context, changes []*plan.Change, tryMetadat
 }
 
 func (r reader) metadataMayDo(c *plan.Change) bool {
-	return c.IsLarge() && c.ID.Type() != object.Secret && r.Options.Operation == plan.Apply && !r.Options.KeepObjects
+	return c.IsLarge() && c.ID.Type() != object.Secret && r.Options.Operation == plan.Apply && !r.Options.KeepObjects && !c.IsTask()
 }
 
 func (r reader) found(c *plan.Change, data []byte, form kube.Form, err error) (*plan.Change, reading) {
 	switch {
 	case kube.IsNotServed(err):
 		return c, notServed
+	case explain.ObstacleIn(err, c.ID).Kind == explain.WebhookDown && c.InInput() && !c.ConversionIsDown:
+		return c, notConverted
 	case err != nil:
 		return explain.Failure(c, err, r.Options), settled
 	case data != nil && form == kube.MetadataOnly:

@@ -33,7 +33,7 @@ func (r resolver) withUnknownKind(ctx context.Context, c *plan.Change) *plan.Cha
 	return c.With(plan.Problem{
 		Severity: plan.Error, Code: plan.CodeUnknownKind, Position: c.Source.PositionOf("kind"),
 		Message: fmt.Sprintf("the cluster has no kind %s in %s", gvk.Kind, c.APIVersion),
-		Hint:    cmp.Or(suggestKind(catalog, gvk), "add its CustomResourceDefinition to the input, or install it first"),
+		Hint:    cmp.Or(suggestKind(catalog, gvk), "add its CustomResourceDefinition to the input, or install it first; if an operator of the input adds it, name that in kapply/depends-on, or give this a later kapply/wave"),
 	})
 }
 

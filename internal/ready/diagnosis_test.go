@@ -2,80 +2,63 @@ package ready
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/kapply/kapply/internal/object"
 )
 
-func podWith(name, status string) string {
-	return fmt.Sprintf("metadata: {name: %s}, status: {%s}", name, status)
+func contentsOf(t *testing.T, sources ...string) (contents []object.Map) {
+	t.Helper()
+	for _, source := range sources {
+		content, err := object.Decode(toJSON(t, source))
+		if err != nil {
+			t.Fatal(err)
+		}
+		contents = append(contents, content)
+	}
+	return contents
 }
 
-func eventAbout(kind, name, reason string, second int) string {
-	return fmt.Sprintf(`involvedObject: {kind: %s, name: %s}, reason: %s, lastTimestamp: "2026-01-01T00:00:%02dZ"`, kind, name, reason, second)
-}
-
-func TestDiagnosis(t *testing.T) {
-	const badImage = `containerStatuses: [{name: app, state: {waiting: {reason: ErrImagePull, message: no such tag}}}]`
-	for _, test := range []struct {
-		name         string
+func TestDiagnose(t *testing.T) {
+	podWith := func(name, status string) string { return "metadata: {name: " + name + "}, status: {" + status + "}" }
+	event := func(kind, name, reason, time string) string {
+		return fmt.Sprintf("involvedObject: {kind: %s, name: %s}, reason: %s, lastTimestamp: %q", kind, name, reason, time)
+	}
+	const crashing = `containerStatuses: [{name: c, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: {exitCode: 42, reason: Error, message: bad hunter2}}}]`
+	for name, test := range map[string]struct {
 		pods, events []string
 		want         string
 	}{
-		{
-			name: "Pods with one reason are named together",
-			pods: []string{podWith("a", badImage), podWith("b", "phase: Running"), podWith("c", badImage), podWith("d", "phase: Pending")},
-			want: "slow; pod a and 1 more: container app is waiting, ErrImagePull: no such tag; pod d: Pending",
+		"one crash in two Pods, with no secret": {
+			pods: []string{podWith("a", crashing), podWith("b", crashing), podWith("fine", "phase: Running")},
+			want: "[container c exited with 42: bad *** (pod a and 1 more)] [] {a c true}",
 		},
-		{
-			name: "an init container comes first, without its output",
-			pods: []string{podWith("a", badImage+`, initContainerStatuses: [{name: init, state: {terminated: {exitCode: 2, message: hunter2}}}]`)},
-			want: "slow; pod a: container init exited with 2",
+		"an init container out of memory": {
+			pods: []string{podWith("a", "initContainerStatuses: [{name: i, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]")},
+			want: "[container i exited with 137: OOMKilled (pod a)] [] {a i false}",
 		},
-		{
-			name: "a condition speaks where no container does",
-			pods: []string{
-				podWith("a", `phase: Pending, conditions: [{status: "False", reason: Unschedulable, message: no nodes}]`),
-				podWith("b", `phase: Succeeded, conditions: [{status: "False", reason: PodCompleted}]`),
-			},
-			want: "slow; pod a: Unschedulable: no nodes",
+		"an image": {
+			pods: []string{podWith("a", "containerStatuses: [{name: c, image: web, state: {waiting: {reason: ErrImagePull}}}]")},
+			want: "[container c cannot pull the image web: ErrImagePull (pod a)] [] {  false}",
 		},
-		{
-			name: "events about other objects are left out",
-			pods: []string{podWith("a", "phase: Running")},
+		"no node": {
+			pods: []string{podWith("a", `conditions: [{type: PodScheduled, status: "False", reason: Unschedulable}]`)},
+			want: "[Unschedulable (pod a)] [] {  false}",
+		},
+		"its own events, newest first": {
+			pods: []string{podWith("a", "phase: Pending")},
 			events: []string{
-				eventAbout("Deployment", "web", "Own", 1), eventAbout("ReplicaSet", "web-5d9c", "OfReplicaSet", 2), eventAbout("Pod", "a", "OfPod", 3),
-				eventAbout("Service", "web", "Other", 4), eventAbout("ReplicaSet", "web-admin-5d9c", "Other", 5), eventAbout("Pod", "z", "Other", 6),
+				event("Pod", "a", "Old", "1"), event("Pod", "a", "New", "2"), event("Pod", "other", "Theirs", "3"),
+				event("ReplicaSet", "web-abc", "FailedCreate", "1"), event("ReplicaSet", "web-admin-abc", "Theirs", "1"),
 			},
-			want: "slow; event OfPod; event OfReplicaSet; event Own",
-		},
-		{
-			name: "the three newest events are shown, each once",
-			events: []string{
-				eventAbout("Deployment", "web", "A", 1), eventAbout("Deployment", "web", "B", 2), eventAbout("Deployment", "web", "C", 3),
-				eventAbout("Deployment", "web", "D", 4), eventAbout("Deployment", "web", "D", 5),
-			},
-			want: "slow; event D; event C; event B",
+			want: "[event FailedCreate] [Pending (pod a) event New event Old] {  false}",
 		},
 	} {
-		t.Run(test.name, func(t *testing.T) {
-			decode := func(fields string) object.Map {
-				content, err := object.Decode(toJSON(t, fields))
-				if err != nil {
-					t.Fatal(err)
-				}
-				return content
-			}
-			diagnosis := NewDiagnosis(object.ID{Group: "apps", Kind: "Deployment", Name: "web"}, Verdict{Reason: "slow"})
-			for _, fields := range test.pods {
-				diagnosis.AddPod(decode(fields))
-			}
-			for _, fields := range test.events {
-				diagnosis.AddEvent(decode(fields))
-			}
-			if got := diagnosis.String(); got != test.want {
-				t.Errorf("got  %s\nwant %s", got, test.want)
-			}
-		})
+		redact := strings.NewReplacer("hunter2", "***").Replace
+		d := Diagnose(object.ID{Kind: "Deployment", Name: "web"}, contentsOf(t, test.pods...), contentsOf(t, test.events...), redact)
+		if got := fmt.Sprint(d.Causes, d.Circumstances, d.Container); got != test.want {
+			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
+		}
 	}
 }

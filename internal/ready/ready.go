@@ -1,17 +1,15 @@
 // Package ready tells from an object's status whether its rollout has worked, and
-// if not, why.
+// if not, why. It is pure.
 package ready
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
+	"time"
 
-	"github.com/fluxcd/cli-utils/pkg/kstatus/status"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/rules"
 )
 
 // State is how far an object has come.
@@ -20,9 +18,18 @@ type State int
 // The states.
 const (
 	Waiting State = iota
+	Silent        // it was just written, and no controller has said anything of it yet
 	Ready
-	Failed // waiting longer will not help
+	Resting // it is not meant to become ready now
+	Unknown // its status does not tell
+	Failed  // waiting longer will not help
 )
+
+// IsFinal reports whether the wait for an object is over.
+func (s State) IsFinal() bool { return s >= Ready }
+
+// Passes reports whether what comes after the object may start.
+func (s State) Passes() bool { return s.IsFinal() && s != Failed }
 
 // Verdict is the state of an object, with the reason.
 type Verdict struct {
@@ -31,72 +38,49 @@ type Verdict struct {
 	PodSelector string // for a workload that is not ready
 }
 
+// Expectation is what a run knows of an object beyond its status.
+type Expectation struct {
+	Ready, Failed *rules.Condition // from its policy
+	MustEnd       bool             // a Pod is a task, and has to succeed
+	Written       bool             // by this run
+	HasStatus     bool             // its kind has a status subresource
+	UpdatedAt     time.Time        // when this run updated it, if it did
+}
+
 // Judge reads an object's JSON, which is nil if the object does not exist.
-func Judge(data []byte) Verdict {
+func Judge(data []byte, expected Expectation) Verdict {
 	content, err := object.Decode(data)
 	if err != nil {
 		return Verdict{State: Failed, Reason: "it has been deleted"}
 	}
-	v := judge(&unstructured.Unstructured{Object: content})
-	if v.State == Ready {
+	v := status{content, expected}.judge()
+	if v.State.Passes() {
 		return v
 	}
-	if selector, err := object.Unmarshal[metav1.LabelSelector](object.Encode(object.Get[any](content, "spec", "selector"))); err == nil {
-		if parsed, err := metav1.LabelSelectorAsSelector(&selector); err == nil {
-			v.PodSelector = parsed.String()
-		}
-	}
-	if wanted, ok := object.Get[any](content, "spec", "replicas").(int64); ok {
+	v.PodSelector = podSelectorOf(content)
+	if wanted, ok := object.Get[any](content, "spec", "replicas").(int64); ok && v.State != Silent {
 		count := func(field string) int64 { return object.Get[int64](content, "status", field) }
 		v.Reason += fmt.Sprintf("; of %d replicas, %d are updated and %d ready", wanted, count("updatedReplicas"), count("readyReplicas"))
 	}
 	return v
 }
 
-func judge(u *unstructured.Unstructured) Verdict {
-	kind := u.GroupVersionKind().GroupKind().String()
-	switch phase := object.Get[string](u.Object, "status", "phase"); {
-	case kind == "Job.batch": // kstatus calls a Job current as soon as it runs
-		return judgeJob(u.Object)
-	case kind == "Pod" && phase == "Failed": // and a Pod, once it has ended either way
-		return Verdict{State: Failed, Reason: cmp.Or(object.Get[string](u.Object, "status", "reason"), "its phase is Failed")}
-	case kind == "APIService.apiregistration.k8s.io" && condition(u.Object, "Available") == "":
-		return Verdict{Reason: "it is not available"}
+func podSelectorOf(content object.Map) string {
+	selector, err := object.Unmarshal[metav1.LabelSelector](object.Encode(object.Get[any](content, "spec", "selector")))
+	if err != nil {
+		return ""
 	}
-	result, err := status.Compute(u)
-	switch {
-	case err != nil: // its status does not follow the conventions, so it will never say more
-		return Verdict{State: Ready}
-	case result.Status == status.CurrentStatus:
-		return Verdict{State: Ready}
-	case result.Status == status.FailedStatus && kind != "Pod": // a Pod can get out of a crash loop
-		return Verdict{State: Failed, Reason: result.Message}
+	parsed, err := metav1.LabelSelectorAsSelector(&selector)
+	if err != nil {
+		return ""
 	}
-	return Verdict{Reason: result.Message}
+	return parsed.String()
 }
 
-func judgeJob(job object.Map) Verdict {
-	if reason := cmp.Or(condition(job, "Failed"), condition(job, "FailureTarget")); reason != "" {
-		return Verdict{State: Failed, Reason: reason}
-	}
-	if condition(job, "Complete") != "" {
-		return Verdict{State: Ready}
-	}
-	count := func(field string) int64 { return object.Get[int64](job, "status", field) }
-	return Verdict{Reason: cmp.Or(condition(job, "Suspended"),
-		fmt.Sprintf("it has not completed: %d active, %d succeeded, %d failed", count("active"), count("succeeded"), count("failed")))}
+// HasFailed reports whether a Job or a Pod exists and has ended badly.
+func HasFailed(data []byte) bool {
+	return data != nil && Judge(data, Expectation{MustEnd: true}).State == Failed
 }
 
-// condition describes a condition that is true, and returns "" for any other.
-func condition(content object.Map, name string) string {
-	for _, c := range object.Get[[]any](content, "status", "conditions") {
-		if object.Get[string](c, "type") == name && object.Get[string](c, "status") == "True" {
-			return cmp.Or(reasonOf(c), name)
-		}
-	}
-	return ""
-}
-
-func reasonOf(value any) string {
-	return strings.Trim(object.Get[string](value, "reason")+": "+object.Get[string](value, "message"), ": ")
-}
+// IsRunning reports whether a Job or a Pod exists and has yet to end.
+func IsRunning(data []byte) bool { return Judge(data, Expectation{MustEnd: true}).State == Waiting }

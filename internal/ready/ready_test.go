@@ -3,8 +3,11 @@ package ready
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"sigs.k8s.io/yaml"
+
+	"github.com/kapply/kapply/internal/rules"
 )
 
 func toJSON(t *testing.T, fields string) []byte {
@@ -42,7 +45,9 @@ func TestJudge(t *testing.T) {
 			deployment + `status: {observedGeneration: 2, conditions: [{type: Progressing, status: "False", reason: ProgressDeadlineExceeded}]}`,
 			Failed, "deadline"},
 		{"a running Job", job + `status: {startTime: "2026-01-01T00:00:00Z", active: 1, failed: 2}`, Waiting, "1 active, 0 succeeded, 2 failed"},
-		{"a suspended Job", job + `status: {conditions: [{type: Suspended, status: "True"}]}`, Waiting, "Suspended"},
+		{"a suspended Job", job + `spec: {suspend: true}`, Resting, "suspended"},
+		{"a StatefulSet that is updated by hand", `apiVersion: apps/v1, kind: StatefulSet, spec: {replicas: 3, updateStrategy: {type: OnDelete}}`, Waiting, "0/3"},
+		{"a quota in the way", deployment + `status: {observedGeneration: 2, conditions: [{type: ReplicaFailure, status: "True", message: exceeded quota}]}`, Waiting, "exceeded quota"},
 		{"a complete Job", job + `status: {conditions: [{type: Failed, status: "False"}, {type: Complete, status: "True"}]}`, Ready, ""},
 		{"a failed Job", job + `status: {conditions: [{type: Failed, status: "True", reason: BackoffLimitExceeded, message: too often}]}`,
 			Failed, "BackoffLimitExceeded: too often"},
@@ -54,10 +59,16 @@ func TestJudge(t *testing.T) {
 		{"an API that is not available", apiService + `status: {conditions: [{type: Available, status: "False"}]}`, Waiting, "not available"},
 		{"an API that is available", apiService + `status: {conditions: [{type: Available, status: "True"}]}`, Ready, ""},
 		{"a custom resource that is not ready", widget + `status: {conditions: [{type: Ready, status: "False", message: no disk}]}`, Waiting, "no disk"},
-		{"a status against the conventions", widget + `status: {observedGeneration: "1"}`, Ready, ""},
+		{"a generation as a string", widget + `status: {observedGeneration: "1", conditions: [{type: Ready, status: "False"}]}`, Waiting, "Ready is False"},
+		{"a condition of an older generation", widget + `status: {conditions: [{type: Ready, status: "True", observedGeneration: 0}]}`, Waiting, "generation 1"},
+		{"ready but degraded", widget + `status: {conditions: [{type: Ready, status: "True"}, {type: Degraded, status: "True"}]}`, Waiting, "Degraded"},
+		{"a route that is not accepted", widget + `status: {parents: [{conditions: [{type: Accepted, status: "False"}]}]}`, Waiting, "Accepted"},
+		{"a stalled resource", widget + `status: {conditions: [{type: Stalled, status: "True"}]}`, Failed, "Stalled"},
+		{"a failed phase", widget + `status: {phase: Failure, message: no disk}`, Failed, "Failure: no disk"},
+		{"a phase on its way", widget + `status: {phase: Pending}`, Waiting, "Pending"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			got := Judge(toJSON(t, test.object))
+			got := Judge(toJSON(t, test.object), Expectation{})
 			if got.State != test.want || !strings.Contains(got.Reason, test.reason) {
 				t.Errorf("got %+v, want state %d and %q", got, test.want, test.reason)
 			}
@@ -66,13 +77,47 @@ func TestJudge(t *testing.T) {
 }
 
 func TestADeletedObjectHasFailed(t *testing.T) {
-	if got, want := Judge(nil), (Verdict{State: Failed, Reason: "it has been deleted"}); got != want {
+	if got, want := Judge(nil, Expectation{}), (Verdict{State: Failed, Reason: "it has been deleted"}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 
 func TestAWaitingWorkloadNamesItsPods(t *testing.T) {
-	if got := Judge(toJSON(t, deployment+`status: {}`)).PodSelector; got != "app=web" {
+	if got := Judge(toJSON(t, deployment+`status: {}`), Expectation{}).PodSelector; got != "app=web" {
 		t.Errorf("the selector is %q", got)
+	}
+}
+
+func TestWhatTheRunExpects(t *testing.T) {
+	condition := func(text string) *rules.Condition {
+		c, err := rules.ParseCondition(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return c
+	}
+	noon := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+	const overdue = deployment + `status: {observedGeneration: 2, conditions: [
+		{type: Progressing, status: "False", reason: ProgressDeadlineExceeded, lastUpdateTime: "2026-01-01T12:00:00Z"}]}`
+	const synced = widget + `status: {phase: Broken, conditions: [{type: Ready, status: "False"}, {type: Synced, status: "True"}]}`
+	for name, test := range map[string]struct {
+		object   string
+		expected Expectation
+		want     State
+	}{
+		"a deadline that passed before the write": {overdue, Expectation{UpdatedAt: noon}, Waiting},
+		"one that passed after it":                {overdue, Expectation{UpdatedAt: noon.Add(-time.Second)}, Failed},
+		"a failed phase that may be the old one":  {widget + `status: {phase: Failed}`, Expectation{UpdatedAt: noon}, Waiting},
+		"no status yet":                           {widget, Expectation{Written: true, HasStatus: true}, Silent},
+		"no status, on a kind that has none":      {widget, Expectation{Written: true}, Ready},
+		"a status that tells nothing":             {widget + `status: {size: 1}`, Expectation{Written: true}, Unknown},
+		"the key ready":                           {synced, Expectation{Ready: condition("condition=synced")}, Ready},
+		"the key ready, unmet":                    {widget, Expectation{Ready: condition("condition=Synced")}, Waiting},
+		"the key failed":                          {synced, Expectation{Failed: condition("jsonpath={.status.phase}=Broken")}, Failed},
+		"a Pod that is a task":                    {pod + `status: {phase: Running, conditions: [{type: Ready, status: "True"}]}`, Expectation{MustEnd: true}, Waiting},
+	} {
+		if got := Judge(toJSON(t, test.object), test.expected); got.State != test.want {
+			t.Errorf("%s: got %+v, want state %d", name, got, test.want)
+		}
 	}
 }

@@ -140,6 +140,24 @@ func (o *Object) Write(ctx context.Context, d *merge.Decision) error {
 		previous = answer
 		o.Keep(answer)
 	}
+	return o.noteWritten(previous, d)
+}
+
+// noteWritten keeps from the last answer, if there is one, what a wait needs to know.
+func (o *Object) noteWritten(answer []byte, d *merge.Decision) error {
+	if answer == nil || !o.Change.Target.HasStatus && kube.IsBuiltIn(o.Change.ID.Group) {
+		return nil
+	}
+	written, err := object.ParseLive(answer)
+	if err != nil {
+		return err
+	}
+	next := *o.Change
+	next.Seen = plan.Sighting{UID: written.UID, ResourceVersion: written.ResourceVersion, Generation: written.Generation}
+	if d.Action == merge.Update {
+		next.Seen.UpdatedAt = written.LastWrite()
+	}
+	o.Change = &next
 	return nil
 }
 

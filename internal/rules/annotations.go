@@ -17,7 +17,7 @@ func annotationsOf(s Subject) (settings []Setting, faults []Fault) {
 	for _, name := range slices.Sorted(maps.Keys(s.Annotations)) {
 		key, isOurs := strings.CutPrefix(name, Prefix)
 		switch {
-		case !isOurs, name == object.AnnotationState:
+		case !isOurs, name == object.AnnotationState, name == object.AnnotationOwed:
 		case slices.Contains(Keys(), key):
 			settings = append(settings, Setting{key, linesOf(s.Annotations[name]), Source{Annotation, name}})
 		default:

@@ -18,12 +18,13 @@ type Dependency struct {
 }
 
 // Names reports whether the dependency of an object in a namespace is the object id.
-// The short form looks in that namespace and among the cluster-wide objects.
+// The short form looks in that namespace and among the cluster-wide objects, and for
+// an object that has no namespace, in all.
 func (d Dependency) Names(id object.ID, namespace string) bool {
 	if d.Exact != nil {
 		return *d.Exact == id
 	}
-	return id.Name == d.Name && isKind(d.Kind, id) && (id.Namespace == namespace || id.Namespace == "")
+	return id.Name == d.Name && isKind(d.Kind, id) && (id.Namespace == namespace || id.Namespace == "" || namespace == "")
 }
 
 func isKind(kind string, id object.ID) bool {

@@ -7,6 +7,7 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/kapply/kapply/internal/fieldpath"
@@ -61,6 +62,17 @@ const (
 // Compare orders waves.
 func (w Wave) Compare(other Wave) int {
 	return cmp.Or(cmp.Compare(w.Phase, other.Phase), cmp.Compare(w.Number, other.Number))
+}
+
+func (w Wave) String() string {
+	name := map[Phase]string{BeforeAll: "hooks before all waves", AfterAll: "hooks after all waves"}[w.Phase]
+	switch {
+	case w.Phase == Ordinary:
+		return fmt.Sprintf("wave %d", w.Number)
+	case w.Number != 0:
+		return fmt.Sprintf("%s, weight %d", name, w.Number)
+	}
+	return name
 }
 
 // Run says when a Job or a Pod runs. It is "" for one that is an ordinary object.

@@ -45,7 +45,7 @@ func outline(p *rules.Policy) string {
 	for part, isSet := range map[string]bool{
 		"keep": p.Keep, "skip": p.Skip, "replace": p.Replace, "create-only": p.CreateOnly, "shared": p.Shared, "not-awaited": p.NotAwaited,
 		"install-only": p.Occasion == rules.InstallOnly, "upgrade-only": p.Occasion == rules.UpgradeOnly,
-		fmt.Sprint("wave", p.Wave): p.Wave != rules.Wave{}, fmt.Sprint("run:", p.Run): p.Run != "",
+		fmt.Sprintf("wave{%d %d}", p.Wave.Phase, p.Wave.Number): p.Wave != rules.Wave{}, fmt.Sprint("run:", p.Run): p.Run != "",
 		fmt.Sprint("ignore", p.Ignore): p.Ignore != nil, fmt.Sprint("depends:", len(p.DependsOn)): p.DependsOn != nil,
 		fmt.Sprint("force", p.ForceConflicts): p.ForceConflicts.All || p.ForceConflicts.Paths != nil,
 	} {

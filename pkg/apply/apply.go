@@ -61,7 +61,7 @@ func (c *Client) Execute(ctx context.Context, p *Plan) error {
 		return err
 	}
 	announcer := newAnnouncer(p)
-	results := execute.Run(ctx, c.kube, p.built, execute.Events{Meter: p.options.newMeter(), OnOutcome: announcer.settle})
+	results := execute.Run(ctx, c.kube, p.built, execute.Events{Meter: p.options.newMeter(), OnOutcome: announcer.settle, OnWait: p.options.waitReporter()})
 	p.record(results, ctx.Err() != nil)
 	announcer.announceTheRest()
 	switch {

@@ -56,6 +56,9 @@ type Change struct {
 
 	Policy []Setting // from the lowest rank to the highest
 
+	Runs    bool   // it is a Job or a Pod that is written in order to run
+	Resting string // why a wait did not expect it to become ready, if so
+
 	planned *plan.Change
 }
 
@@ -65,7 +68,7 @@ func (c *Change) show(planned *plan.Change, outcome Outcome) {
 		Ref: Ref(planned.ID), Position: planned.Source.Position, Action: Action(planned.Action), Outcome: outcome,
 		Problems: problemsOf(planned.Problems), Mode: Mode(planned.Mode), ModeReason: planned.ModeReason,
 		NotValidated: planned.Check.WhyNotValidated(), Ignored: planned.Ignored, Kept: planned.Kept,
-		Policy: settingsOf(planned.Policy()), planned: planned,
+		Policy: settingsOf(planned.Policy()), Runs: planned.Runs, Resting: planned.Resting, planned: planned,
 	}
 }
 

@@ -98,9 +98,13 @@ type Options struct {
 	Concurrency int           // requests at once
 	Wait        bool          // until every object is ready, and what is deleted is gone
 	Timeout     time.Duration // of each wait
+	Logs        bool          // a failed wait has the last lines of the failing container
 
 	// OnProgress, if set, is called often and never concurrently.
 	OnProgress func(Progress)
+	// OnWait, if set, is told why an object is not ready while Execute waits for it, about
+	// once a second, and "" when that is over. It is never called concurrently.
+	OnWait func(object Ref, reason string)
 	// OnDone, if set, is called by Execute for each change, in the plan's order, once
 	// its outcome is final.
 	OnDone func(*Change)
@@ -137,7 +141,7 @@ func (o Options) parse() (*plan.Options, error) {
 		Validation: string(cmp.Or(o.Validation, ValidationStrict)),
 		Parent:     parent, Prune: o.Prune, MaxPrune: maxPrune, AllowEmpty: o.AllowEmpty, AllowDataLoss: o.AllowDataLoss,
 		DryRun: o.DryRun || o.Preview, SkipPreflight: o.SkipPreflight, Preview: o.Preview, WarningsAsErrors: o.WarningsAsErrors, KeepObjects: o.KeepObjects,
-		Concurrency: cmp.Or(o.Concurrency, DefaultConcurrency), Wait: o.Wait, Timeout: cmp.Or(o.Timeout, DefaultTimeout),
+		Concurrency: cmp.Or(o.Concurrency, DefaultConcurrency), Wait: o.Wait, Logs: o.Logs, Timeout: cmp.Or(o.Timeout, DefaultTimeout),
 		Version: Version(),
 	}
 	if parent != nil {

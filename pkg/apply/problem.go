@@ -28,13 +28,14 @@ type Problem struct {
 	Flags    []string // the arguments of the kapply command that get past it
 	// Rule is the least that the object's policy needs to get past it, if a policy can.
 	Rule *Setting
+	Log  []string // with Options.Logs, the last lines of the failing container
 }
 
 func problemsOf(planned plan.Problems) (problems []Problem) {
 	for _, p := range planned {
 		problem := Problem{
 			Severity: Severity(p.Severity), Code: string(p.Code), Position: p.Position, Object: Ref(p.Object),
-			Field: p.Field, Message: p.Message, Hint: p.Hint, Flags: p.Flags,
+			Field: p.Field, Message: p.Message, Hint: p.Hint, Flags: p.Flags, Log: p.Log,
 		}
 		if p.Rule != nil {
 			problem.Rule = &Setting{Key: p.Rule.Key, Values: p.Rule.Values}

@@ -1,7 +1,10 @@
 package apply
 
 import (
+	"sync"
+
 	"github.com/kapply/kapply/internal/execute"
+	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/progress"
 )
 
@@ -29,6 +32,17 @@ func (o Options) newMeter() *progress.Meter {
 			o.OnProgress(Progress{Phase: Phase(count.Phase), Done: count.Done, Total: count.Total})
 		}
 	})
+}
+
+func (o Options) waitReporter() func(object.ID, string) {
+	var mutex sync.Mutex
+	return func(id object.ID, reason string) {
+		if o.OnWait != nil {
+			mutex.Lock()
+			defer mutex.Unlock()
+			o.OnWait(Ref(id), reason)
+		}
+	}
 }
 
 // announcer calls OnDone in the plan's order, although outcomes come in any.

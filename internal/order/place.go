@@ -1,0 +1,259 @@
+package order
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/refs"
+	"github.com/kapply/kapply/internal/rules"
+	"github.com/kapply/kapply/internal/text"
+)
+
+// Place returns the changes of an input, each with its wave and what it comes after.
+// A dependency may be among the objects that the input has and the run leaves out.
+func Place(changes []*plan.Change, leftOut sets.Set[object.ID], options *plan.Options) []*plan.Change {
+	if !slices.ContainsFunc(changes, func(c *plan.Change) bool { return hasOrder(c) || isWebhookConfiguration(c.ID) }) {
+		return changes
+	}
+	p := newPlacer(changes, (*plan.Change).InInput)
+	p.linkDependencies(leftOut, options.Wait)
+	p.breakCycles()
+	p.moveUp()
+	p.linkWebhooks(options)
+	p.markBehind()
+	placed := slices.Clone(changes)
+	for i, c := range changes {
+		next := *c
+		next.Place = p.places[i]
+		placed[i] = next.With(p.problems[i]...)
+	}
+	return placed
+}
+
+func hasOrder(c *plan.Change) bool {
+	return c.Rules != nil && (c.Rules.Wave != rules.Wave{} || c.Rules.DependsOn != nil)
+}
+
+// placer works out the places of some of a plan's changes, which it names by index.
+type placer struct {
+	changes  []*plan.Change
+	members  []int
+	indexOf  map[object.ID]int
+	places   []plan.Place
+	problems map[int]plan.Problems
+}
+
+func newPlacer(changes []*plan.Change, isMember func(*plan.Change) bool) *placer {
+	p := &placer{changes: changes, indexOf: map[object.ID]int{}, places: make([]plan.Place, len(changes)), problems: map[int]plan.Problems{}}
+	for i, c := range changes {
+		if isMember(c) {
+			p.members = append(p.members, i)
+			p.indexOf[c.ID] = i
+			p.places[i].Wave = c.Policy().Wave
+		}
+	}
+	return p
+}
+
+// linkDependencies makes edges of depends-on. Scripts have applied another tool's mark
+// without waiting, so that waits only with --wait.
+func (p *placer) linkDependencies(leftOut sets.Set[object.ID], wait bool) {
+	byName := map[string][]object.ID{}
+	for _, c := range p.changes {
+		byName[c.ID.Name] = append(byName[c.ID.Name], c.ID)
+	}
+	for id := range leftOut {
+		byName[id.Name] = append(byName[id.Name], id)
+	}
+	for _, i := range p.members {
+		c := p.changes[i]
+		for _, d := range c.Policy().DependsOn {
+			named := slices.DeleteFunc(slices.Clone(byName[d.Name]), func(id object.ID) bool { return !d.Names(id, c.ID.Namespace) })
+			if len(named) == 0 {
+				p.report(i, d.Source, fmt.Sprintf("it depends on %s, which is not in the input", d.Text), p.nearMiss(d))
+			}
+			for _, id := range named {
+				if _, isMember := p.indexOf[id]; isMember {
+					p.places[i].After = append(p.places[i].After, plan.Edge{Object: id, Ready: wait || d.Source.Rank != rules.Mark})
+				}
+			}
+		}
+	}
+}
+
+func (p *placer) nearMiss(d rules.Dependency) string {
+	var names []string
+	for _, c := range p.changes {
+		names = append(names, c.ID.Kind+"/"+c.ID.Name)
+	}
+	nearest := text.Nearest(d.Text, names)
+	if nearest == "" || strings.EqualFold(nearest, d.Text) {
+		return "Kind/name is an object of the same namespace or of none; for another, write GROUP/namespaces/NAMESPACE/KIND/NAME"
+	}
+	return "did you mean " + nearest + "?"
+}
+
+// report only warns of what another tool's mark gets wrong.
+func (p *placer) report(i int, source rules.Source, message, hint string) {
+	problem := plan.NewError(merge.Invalid, message, hint)
+	if source.Rank == rules.Mark {
+		problem.Severity = plan.Warning
+	}
+	if source.Rank == rules.Rule {
+		problem.Message += ", by " + source.String()
+	} else {
+		problem.Position = p.changes[i].Source.PositionOf("metadata", "annotations", source.Name)
+	}
+	p.problems[i] = append(p.problems[i], problem)
+}
+
+// breakCycles reports each edge that closes a cycle, and drops it.
+func (p *placer) breakCycles() {
+	visited, onPath := make([]bool, len(p.changes)), make([]bool, len(p.changes))
+	var path []int
+	var visit func(i int)
+	visit = func(i int) {
+		visited[i], onPath[i], path = true, true, append(path, i)
+		p.places[i].After = slices.DeleteFunc(p.places[i].After, func(edge plan.Edge) bool {
+			next := p.indexOf[edge.Object]
+			if onPath[next] {
+				p.reportCycle(append(slices.Clone(path[slices.Index(path, next):]), next))
+			} else if !visited[next] {
+				visit(next)
+			}
+			return onPath[next]
+		})
+		onPath[i], path = false, path[:len(path)-1]
+	}
+	for _, i := range p.members {
+		if !visited[i] {
+			visit(i)
+		}
+	}
+}
+
+func (p *placer) reportCycle(cycle []int) {
+	names := make([]string, len(cycle))
+	for n, i := range cycle {
+		names[n] = p.changes[i].ID.String()
+	}
+	last := cycle[len(cycle)-2]
+	source, _ := p.changes[last].Policy().SourceOf(rules.KeyDependsOn)
+	p.report(last, source, "its dependencies form a cycle: "+text.Cut(strings.Join(names, " → "), 500), "remove one of them")
+}
+
+// moveUp brings what an object needs into its wave. Earlier waves go first, so that
+// nothing moves twice.
+func (p *placer) moveUp() {
+	byWave := slices.SortedStableFunc(slices.Values(p.members), func(a, b int) int { return p.places[a].Wave.Compare(p.places[b].Wave) })
+	if len(byWave) == 0 {
+		return
+	}
+	last := p.places[byWave[len(byWave)-1]].Wave
+	implied := p.impliedNeeds()
+	var pull func(i int)
+	pull = func(i int) {
+		for _, id := range p.needsOf(i, implied) {
+			needed, isMember := p.indexOf[id]
+			if isMember && p.places[needed].Wave.Compare(p.places[i].Wave) > 0 {
+				p.places[needed].Wave = p.places[i].Wave
+				pull(needed)
+			}
+		}
+	}
+	for _, i := range byWave {
+		if p.places[i].Wave != last && !p.changes[i].Dormant {
+			pull(i)
+		}
+	}
+}
+
+// impliedNeeds returns what is needed without being named: the bindings of each
+// ServiceAccount, and under an ID with no name, the CRD of each kind.
+func (p *placer) impliedNeeds() map[object.ID][]object.ID {
+	implied := map[object.ID][]object.ID{}
+	for _, i := range p.members {
+		c := p.changes[i]
+		if c.ID.Type() == object.CRD {
+			kind := definedKind(c)
+			implied[kind] = append(implied[kind], c.ID)
+		}
+		if strings.HasSuffix(c.ID.Kind, "RoleBinding") {
+			for _, account := range refs.AccountsOf(c.ID, contentOf(c)) {
+				implied[account] = append(implied[account], c.ID)
+			}
+		}
+	}
+	return implied
+}
+
+func definedKind(crd *plan.Change) object.ID {
+	definition := crd.Defines
+	if definition == nil { // it is being pruned
+		definition = kube.ParseDefinition(crd.Live.Bytes())
+	}
+	return object.ID{Group: definition.Kind().Group, Kind: definition.Kind().Kind}
+}
+
+func (p *placer) needsOf(i int, implied map[object.ID][]object.ID) []object.ID {
+	c := p.changes[i]
+	needs := slices.Concat([]object.ID{object.NamespaceID(c.ID.Namespace)}, implied[object.ID{Group: c.ID.Group, Kind: c.ID.Kind}])
+	for _, edge := range p.places[i].After {
+		needs = append(needs, edge.Object)
+	}
+	for _, id := range referencesOf(c) {
+		// The account itself need not be in the input, as the default one is not.
+		needs = append(append(needs, id), implied[id]...)
+	}
+	return needs
+}
+
+// referencesOf decodes only the objects that can have any.
+func referencesOf(c *plan.Change) []object.ID {
+	mayHavePods := c.ID.Type() != object.CRD && (c.JSON == nil || bytes.Contains(c.JSON, []byte(`"containers"`)))
+	if !mayHavePods && !refs.HasOwnReferences(c.ID) {
+		return nil
+	}
+	return refs.Of(c.ID, contentOf(c))
+}
+
+func contentOf(c *plan.Change) object.Map {
+	if c.JSON == nil {
+		return c.Before()
+	}
+	return c.AsWritten()
+}
+
+// markBehind notes the objects that come after something that the run writes.
+func (p *placer) markBehind() {
+	mayWrite := func(c *plan.Change) bool { return c.Action.Writes() || c.Policy().Run != "" && !c.Dormant }
+	var first *rules.Wave
+	for _, i := range p.members {
+		if mayWrite(p.changes[i]) && (first == nil || p.places[i].Wave.Compare(*first) < 0) {
+			first = &p.places[i].Wave
+		}
+	}
+	known := map[int]bool{}
+	var isBehind func(i int) bool
+	isBehind = func(i int) bool {
+		place := &p.places[i]
+		if !known[i] {
+			known[i] = true
+			place.IsBehind = first != nil && place.Wave.Compare(*first) > 0 || slices.ContainsFunc(place.After, func(edge plan.Edge) bool {
+				return mayWrite(p.changes[p.indexOf[edge.Object]]) || isBehind(p.indexOf[edge.Object])
+			})
+		}
+		return place.IsBehind
+	}
+	for _, i := range p.members {
+		isBehind(i)
+	}
+}
