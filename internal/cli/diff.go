@@ -53,7 +53,7 @@ kapply diff -f deploy/ -o json | jq -r '.objects[] | select(.action != "unchange
 	// These shape no diff. Taking them lets a script give both commands one list of flags.
 	s.addWaitFlags(flags)
 	flags.Bool("show-managed-fields", false, "")
-	for _, name := range []string{"wait", "timeout", "show-managed-fields"} {
+	for _, name := range []string{"wait", "timeout", "logs", "show-managed-fields"} {
 		flags.Lookup(name).Hidden = true
 	}
 	return command
@@ -72,7 +72,7 @@ func (s *session) diff(command *cobra.Command, form string) error {
 		s.printNotes()
 	}
 	s.printProblems()
-	if err == nil && slices.ContainsFunc(s.plan.Changes, writes) {
+	if err == nil && slices.ContainsFunc(s.plan.Changes, (*apply.Change).Differs) {
 		err = errDifferences
 	}
 	s.printDiffSummary(err, form)
@@ -88,7 +88,7 @@ func (s *session) printDiffSummary(err error, form string) {
 	case errors.Is(err, errDifferences):
 		differing, unchecked := 0, 0
 		for _, c := range s.plan.Changes {
-			if writes(c) {
+			if c.Differs() {
 				differing++
 			}
 			if c.NotValidated != "" {

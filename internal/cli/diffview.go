@@ -45,8 +45,13 @@ func (s *session) diffObjects(w io.Writer) (iter.Seq[diff.Object], diff.Options)
 				return
 			}
 		}
+		waveOf := s.waveNames()
 		for _, c := range shown {
-			if !yield(diffObject(c)) {
+			o := diffObject(c)
+			if c.Runs && waveOf[c] != "" {
+				o.Notes = append(o.Notes, "in "+waveOf[c])
+			}
+			if !yield(o) {
 				return
 			}
 		}
@@ -62,7 +67,12 @@ func diffObject(c *apply.Change) diff.Object {
 		WithStatus: true, // the plan has it only where a manifest can set it
 	}
 	o.Before, o.After = c.BeforeAndAfter()
-	if o.Before != nil && slices.Equal(o.Before, o.After) {
+	if c.Runs {
+		o.Notes = append(o.Notes, "it runs")
+	}
+	if c.Runs && slices.Equal(o.Before, o.After) { // nothing is lost, so it is no danger
+		o.Replaced = false
+	} else if o.Before != nil && slices.Equal(o.Before, o.After) {
 		o.Notes = append(o.Notes, onlyMarks)
 	}
 	if c.NotValidated != "" {
@@ -91,7 +101,7 @@ func (s *session) showDiff(ctx context.Context, form string) error {
 	case "name":
 		var names strings.Builder
 		for _, c := range s.changes() {
-			if writes(c) {
+			if c.Differs() {
 				names.WriteString(text.Line(c.Ref.String()) + "\n")
 			}
 		}

@@ -53,6 +53,7 @@ func (s *session) planAndWrite(ctx context.Context) (err error) {
 	}
 
 	err = s.write(ctx)
+	s.printResting()
 	s.printProblems()
 	printErr := s.printObjects()
 	s.printSummary(ctx, err)

@@ -63,5 +63,6 @@ func (s *session) addFullFlag(flags *pflag.FlagSet) {
 
 func (s *session) addWaitFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.options.Wait, "wait", false, "Wait until every object is ready, and what is deleted is gone")
-	flags.DurationVar(&s.options.Timeout, "timeout", apply.DefaultTimeout, "How long to wait")
+	flags.DurationVar(&s.options.Timeout, "timeout", apply.DefaultTimeout, "How long each wait may take")
+	flags.BoolVar(&s.options.Logs, "logs", false, "When a wait fails, show the last lines of the failing container")
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kapply/kapply/internal/text"
@@ -17,10 +18,50 @@ func (s *session) printNotes() {
 		return []string{c.ModeReason}
 	})
 	s.printGrouped("keeps what its manifest lacks", "keep what their manifests lack", func(c *apply.Change) []string { return c.Kept })
+	s.printOrder()
 	if s.verbose > 0 {
 		s.printGrouped("differs in an ignored field", "", func(c *apply.Change) []string { return c.Ignored })
 		s.printGrouped("has the policy", "", describePolicy)
 	}
+}
+
+// printOrder names the waves if there are several, and the Jobs that will run.
+func (s *session) printOrder() {
+	if s.plan == nil {
+		return
+	}
+	waves := s.plan.Waves()
+	var tasks []string
+	for n, wave := range waves {
+		names := make([]string, len(wave.Changes))
+		for i, c := range wave.Changes {
+			names[i] = c.Ref.String()
+			if c.Runs {
+				tasks = append(tasks, names[i])
+			}
+		}
+		if len(waves) > 1 {
+			s.console.label("note", fmt.Sprintf("step %d of %d, %s: %s", n+1, len(waves), wave.Name, s.few(names)))
+		}
+	}
+	if tasks != nil {
+		s.console.label("note", "to run: "+s.few(tasks))
+	}
+}
+
+// few names them all with -v.
+func (s *session) few(names []string) string {
+	if s.verbose > 0 {
+		return strings.Join(names, ", ")
+	}
+	return text.Few(names, 8)
+}
+
+// printResting names what a wait has passed over.
+func (s *session) printResting() {
+	s.printGrouped("was not awaited", "were not awaited", func(c *apply.Change) []string {
+		return slices.DeleteFunc([]string{c.Resting}, func(reason string) bool { return reason == "" })
+	})
 }
 
 func describePolicy(c *apply.Change) (lines []string) {

@@ -52,7 +52,7 @@ func (s *session) completeOptions(command *cobra.Command) error {
 	o.SkipPreflight = !s.preflight || s.dryRunKind() == "client"
 	o.Preview = o.Preview || s.dryRunKind() == "client"
 	o.DryRun = s.dryRunKind() != ""
-	o.OnProgress = s.console.setProgress
+	o.OnProgress, o.OnWait = s.console.setProgress, s.console.setWaiting
 	if o.Concurrency < 1 {
 		return usage("--concurrency must be at least 1", "")
 	}

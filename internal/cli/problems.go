@@ -38,6 +38,9 @@ func (s *session) printProblems() {
 			label = "warning"
 		}
 		s.console.label(label, describe(p))
+		for _, line := range p.Log {
+			s.console.say("  | " + line)
+		}
 		if p.Hint != "" && (i+1 == len(problems) || problems[i+1].Hint != p.Hint) {
 			s.console.label("hint", p.Hint)
 		}

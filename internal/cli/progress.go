@@ -14,8 +14,9 @@ import (
 type status struct {
 	progress apply.Progress
 	started  time.Time
-	drawn    bool
-	timer    *time.Timer // nil when stopped
+	waiting  map[string]string // why each object is not ready
+	drawn    int               // lines
+	timer    *time.Timer       // nil when stopped
 }
 
 // startProgress shows nothing for a run that is over in a moment.
@@ -26,7 +27,7 @@ func (c *console) startProgress() {
 	if width > 0 {
 		interval = 200 * time.Millisecond
 	}
-	c.status = status{progress: apply.Progress{Phase: apply.Reading}, started: time.Now()}
+	c.status = status{progress: apply.Progress{Phase: apply.Reading}, started: time.Now(), waiting: map[string]string{}}
 	var timer *time.Timer
 	timer = time.AfterFunc(interval, func() {
 		c.mutex.Lock()
@@ -63,17 +64,23 @@ func (c *console) drawStatus(width int) {
 		line += fmt.Sprintf(" %d/%d", p.Done, p.Total)
 	}
 	line += fmt.Sprintf(" (%s)", time.Since(c.status.started).Round(time.Second))
-	c.status.drawn = width > 0
-	if c.status.drawn {
-		_, _ = fmt.Fprint(c.stderr, "\r\x1b[K", text.Cut(line, max(width-1, 1)))
-	} else {
+	if width == 0 {
 		_, _ = fmt.Fprintln(c.stderr, line)
+		return
 	}
+	lines := append([]string{line}, c.status.waitList()...)
+	for i := range lines {
+		lines[i] = text.Cut(lines[i], max(width-1, 1))
+	}
+	c.eraseStatus()
+	_, _ = fmt.Fprint(c.stderr, strings.Join(lines, "\n"))
+	c.status.drawn = len(lines)
 }
 
 func (c *console) eraseStatus() {
-	if c.status.drawn {
-		_, _ = fmt.Fprint(c.stderr, "\r\x1b[K")
-		c.status.drawn = false
+	const eraseLine, lineUp = "\r\x1b[K", "\x1b[A"
+	if c.status.drawn > 0 {
+		_, _ = fmt.Fprint(c.stderr, eraseLine, strings.Repeat(lineUp+eraseLine, c.status.drawn-1))
+		c.status.drawn = 0
 	}
 }

@@ -36,6 +36,8 @@ type reportObject struct {
 	Mode         apply.Mode      `json:"mode,omitempty"`
 	ModeReason   string          `json:"modeReason,omitempty"`
 	NotValidated string          `json:"notValidated,omitempty"`
+	Wave         string          `json:"wave,omitempty"`
+	Runs         bool            `json:"runs,omitempty"`
 	Changes      []reportChange  `json:"changes"`
 	Ignored      []string        `json:"ignored,omitempty"`
 	Kept         []string        `json:"kept,omitempty"`
@@ -57,6 +59,7 @@ type reportProblem struct {
 	Hint     string              `json:"hint,omitempty"`
 	Flags    []string            `json:"flags,omitempty"`
 	Rule     map[string][]string `json:"rule,omitempty"`
+	Log      []string            `json:"log,omitempty"`
 }
 
 // writeReport reports a run that ended with outcome, and returns that, or else
@@ -105,11 +108,13 @@ func (s *session) newReport(command *cobra.Command, outcome error) (report, erro
 		h, _ := errors.AsType[hinted](outcome)
 		r.Problems = append(r.Problems, reportProblem{Severity: apply.Error, Code: "fatal", Message: outcome.Error(), Hint: h.hint})
 	}
+	waveOf := s.waveNames()
 	for _, c := range s.changes() {
 		o, err := newReportObject(c)
 		if err != nil {
 			return r, err
 		}
+		o.Wave = waveOf[c]
 		r.Objects = append(r.Objects, o)
 	}
 	return r, nil
@@ -119,7 +124,7 @@ func newReportObject(c *apply.Change) (reportObject, error) {
 	o := reportObject{
 		Group: c.Ref.Group, Kind: c.Ref.Kind, Namespace: c.Ref.Namespace, Name: c.Ref.Name, File: c.Position.File, Line: c.Position.Line,
 		Action: c.Action, Outcome: c.Outcome, Mode: c.Mode, ModeReason: c.ModeReason, NotValidated: c.NotValidated,
-		Changes: []reportChange{}, Ignored: c.Ignored, Kept: c.Kept, Problems: []reportProblem{},
+		Runs: c.Runs, Changes: []reportChange{}, Ignored: c.Ignored, Kept: c.Kept, Problems: []reportProblem{},
 	}
 	for _, p := range c.Problems {
 		o.Problems = append(o.Problems, newReportProblem(p))
@@ -134,7 +139,7 @@ func newReportObject(c *apply.Change) (reportObject, error) {
 func newReportProblem(p apply.Problem) reportProblem {
 	problem := reportProblem{
 		Severity: p.Severity, Code: p.Code, File: p.Position.File, Line: p.Position.Line,
-		Field: p.Field, Message: p.Message, Hint: p.Hint, Flags: p.Flags,
+		Field: p.Field, Message: p.Message, Hint: p.Hint, Flags: p.Flags, Log: p.Log,
 	}
 	if p.Rule != nil {
 		problem.Rule = map[string][]string{p.Rule.Key: p.Rule.Values}

@@ -118,6 +118,23 @@ func (s *session) changes() []*apply.Change {
 	return s.plan.Changes
 }
 
+// waveNames returns the wave of each write, if there are several.
+func (s *session) waveNames() map[*apply.Change]string {
+	if s.plan == nil {
+		return nil
+	}
+	waves, names := s.plan.Waves(), map[*apply.Change]string{}
+	for _, wave := range waves {
+		for _, c := range wave.Changes {
+			names[c] = wave.Name
+		}
+	}
+	if len(waves) < 2 {
+		return nil
+	}
+	return names
+}
+
 func (s *session) problems() []apply.Problem {
 	if s.plan == nil {
 		return s.inputProblems

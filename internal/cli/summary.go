@@ -50,6 +50,9 @@ func (s *session) printSummary(ctx context.Context, err error) {
 		case c.Outcome == apply.Uncertain:
 			word = "uncertain"
 			s.console.say("may or may not be written: " + withNamespace(c.Ref))
+		case c.Action == apply.Pruned:
+			word = "not pruned"
+			s.console.say("not pruned: " + withNamespace(c.Ref))
 		case c.Action.Writes():
 			word = "not written"
 			s.console.say("not written: " + withNamespace(c.Ref))
@@ -57,7 +60,7 @@ func (s *session) printSummary(ctx context.Context, err error) {
 		counts[word]++
 	}
 	var parts []string
-	for _, word := range []string{"created", "configured", "replaced", "adopted", "pruned", "deleted", "spared", "unchanged", "skipped", "missing", "not written", "uncertain"} {
+	for _, word := range []string{"created", "configured", "replaced", "adopted", "pruned", "deleted", "spared", "unchanged", "skipped", "missing", "not written", "not pruned", "uncertain"} {
 		if counts[word] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[word], word))
 		}
