@@ -24,6 +24,8 @@ func (b *bench) workloads() []workload {
 		{name: "First install of large CRDs", round: b.installDefinitions(false)},
 		{name: "Rerun of large CRDs", round: b.installDefinitions(true)},
 		{name: "Rerun of 10,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 10_000, 1000, false)},
+		{name: "`diff` of 10,000 new ConfigMaps, with no dry runs", round: planInWaves(1), alone: true},
+		{name: "The same in 10 waves", round: planInWaves(10), alone: true},
 		{name: "Rerun of 1,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 1000, 1000, false), alone: true},
 		{name: "Create 500 ConfigMaps of 100 KB", round: create(500, 100_000, false), alone: true},
 		{name: "Change all of 500 ConfigMaps of 100 KB", round: changeAll(500, 100_000), alone: true},
@@ -69,6 +71,17 @@ func create(count, size int, distant bool) func(*tool, int) (sample, error) {
 		}
 		s, err := t.run(0, configMaps(fmt.Sprint("cm", round), count, size, 0), t.at(distant, "apply")...)
 		return s, cmp.Or(err, t.deleteConfigMaps())
+	}
+}
+
+func planInWaves(waves int) func(*tool, int) (sample, error) {
+	return func(t *tool, _ int) (sample, error) {
+		var manifests strings.Builder
+		for i := range 10_000 {
+			key := map[bool]string{true: "kapply/wave", false: "no-wave"}[waves > 1]
+			fmt.Fprintf(&manifests, "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: cm-%d, annotations: {%s: '%d'}}}\n", i, key, i%waves)
+		}
+		return t.run(1, manifests.String(), "diff", "--preflight=false", "-o", "name")
 	}
 }
 
