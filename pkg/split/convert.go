@@ -2,7 +2,6 @@ package split
 
 import (
 	"encoding/binary"
-	"fmt"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,8 +13,12 @@ type converter struct {
 	doc     Document
 	content Content
 	warned  map[*yaml.Node]bool // an alias visits a node again
-	budget  int                 // what aliases may still add
 	aliased int                 // how many aliases enclose the current node
+	stopped bool                // a limit has been reported
+
+	// Each of these searches the whole text, so it is done once.
+	pastedText     func() *Problem
+	soughtTemplate bool
 
 	// The object being written.
 	json, lines []byte
@@ -34,6 +37,7 @@ func (c *converter) value(n *yaml.Node, line, depth int) *Problem {
 	}
 	c.lines = binary.AppendVarint(c.lines, int64(line-c.lastLine))
 	c.lastLine = line
+	c.content.Values++
 	switch n.Kind {
 	case yaml.MappingNode:
 		return c.mapping(n, depth)
@@ -93,24 +97,6 @@ func (c *converter) sequence(n *yaml.Node, depth int) *Problem {
 	return nil
 }
 
-// visit enforces the limits on depth and on alias expansion. The first also
-// ends an alias that refers to itself.
-func (c *converter) visit(n *yaml.Node, depth int) *Problem {
-	if depth > maxDepth {
-		return c.doc.problemAt(n.Line, fmt.Sprintf("the document is nested more than %d levels deep", maxDepth),
-			"flatten it, and check that no alias refers to the value that holds it")
-	}
-	if c.aliased > 0 {
-		const perNode = 8
-		c.budget -= len(n.Value) + perNode
-	}
-	if c.budget < 0 {
-		return c.doc.problemAt(n.Line, fmt.Sprintf("aliases expand the document by more than %d MiB", maxAliasGrowth>>20),
-			"use fewer aliases inside aliases")
-	}
-	return nil
-}
-
 // warnOfLostText catches an unquoted value, often a password, that YAML has taken
 // for syntax.
 func (c *converter) warnOfLostText(n *yaml.Node) {
@@ -120,17 +106,6 @@ func (c *converter) warnOfLostText(n *yaml.Node) {
 	case n.Anchor != "" && n.Value == "" && n.Style == 0:
 		c.warn(n, "a word that starts with & is read as an anchor, which leaves no value", "quote the value to keep it")
 	}
-}
-
-func (c *converter) warn(n *yaml.Node, message, hint string) {
-	if c.warned[n] {
-		return
-	}
-	if c.warned == nil {
-		c.warned = map[*yaml.Node]bool{}
-	}
-	c.warned[n] = true
-	c.content.Warnings = append(c.content.Warnings, *c.doc.problemAt(n.Line, message, hint))
 }
 
 func dealias(n *yaml.Node) *yaml.Node {

@@ -14,13 +14,13 @@ type typeMeta struct{ apiVersion, kind string }
 // collect adds the objects that n stands for: none, itself, or its items.
 // inherited is the type of an item that leaves it to its typed List.
 func (c *converter) collect(n *yaml.Node, inherited typeMeta, depth int) {
-	if c.budget < 0 {
-		return // reported already
+	if c.stopped {
+		return
 	}
 	problem := c.visit(n, depth)
 	switch {
 	case problem != nil:
-		c.budget = -1
+		c.stopped = true
 	case n.Kind == yaml.AliasNode:
 		c.aliased++
 		c.collect(n.Alias, inherited, depth)
@@ -35,7 +35,7 @@ func (c *converter) collect(n *yaml.Node, inherited typeMeta, depth int) {
 		problem = c.doc.problemAt(n.Line, "this is plain text, not a Kubernetes object", "start the line with # if it is a comment")
 	}
 	if problem != nil {
-		c.content.Errors = append(c.content.Errors, *problem)
+		c.fail(*problem)
 	}
 }
 
@@ -47,15 +47,21 @@ func (c *converter) collectMapping(n *yaml.Node, inherited typeMeta, depth int) 
 	if problem != nil || len(fields) == 0 {
 		return problem
 	}
+	c.countInspection(fields)
+	if problem := c.visit(n, depth); problem != nil {
+		return problem
+	}
 	meta := typeMeta{stringOf(lookup(fields, "apiVersion")), stringOf(lookup(fields, "kind"))}
 	if meta == (typeMeta{}) && inherited.kind != "" {
 		meta, n = inherited, withType(n, inherited)
 	}
 	switch {
+	case len(meta.apiVersion)+len(meta.kind) > maxTypeLength && isList(meta.kind, fields):
+		return c.doc.problemAt(n.Line, "the List's apiVersion or kind is too long", "write `apiVersion: v1` and `kind: List`")
 	case isList(meta.kind, fields):
 		return c.collectItems(meta, fields, depth)
-	case (meta.kind == "" || meta.apiVersion == "") && depth == 0 && c.doc.pastedText() != nil:
-		return c.doc.pastedText()
+	case (meta.kind == "" || meta.apiVersion == "") && depth == 0 && c.pastedText() != nil:
+		return c.pastedText()
 	case meta == typeMeta{}:
 		return c.doc.problemAt(n.Line, "this is not a Kubernetes object: it has no apiVersion and no kind",
 			"add them, or move the file out of the input if it is no manifest")

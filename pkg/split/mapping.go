@@ -34,7 +34,7 @@ func (c *converter) fields(n *yaml.Node, depth int) ([]field, *Problem) {
 			return nil, problem
 		}
 		if key.Style == 0 && isPasted(name) {
-			if problem := c.doc.pastedText(); problem != nil {
+			if problem := c.pastedText(); problem != nil {
 				return nil, problem
 			}
 		}
@@ -89,6 +89,9 @@ func (c *converter) mergedFields(value *yaml.Node, depth int) ([]field, *Problem
 			return nil, problem
 		}
 		for _, f := range fields {
+			if problem := c.visit(f.key, depth); problem != nil {
+				return nil, problem
+			}
 			f.merged = true
 			all = append(all, f)
 		}
@@ -106,10 +109,7 @@ func (c *converter) keyName(key *yaml.Node, depth int) (string, *Problem) {
 		return "", problem
 	}
 	if n.Kind != yaml.ScalarNode {
-		if problem := c.doc.template(key.Line); problem != nil {
-			return "", problem
-		}
-		return "", c.doc.problemAt(key.Line, "a key cannot be a map or a list", "quote it; if it is in {{ }}, render the template first")
+		return "", c.complexKey(key)
 	}
 	s, err := resolveScalar(n)
 	switch {
@@ -123,6 +123,16 @@ func (c *converter) keyName(key *yaml.Node, depth int) (string, *Problem) {
 		c.warn(key, fmt.Sprintf("the key %s is stored as %q", n.Value, name), fmt.Sprintf("quote it to keep it: %q", n.Value))
 	}
 	return name, nil
+}
+
+func (c *converter) complexKey(key *yaml.Node) *Problem {
+	if !c.soughtTemplate {
+		c.soughtTemplate = true
+		if problem := c.doc.template(key.Line); problem != nil {
+			return problem
+		}
+	}
+	return c.doc.problemAt(key.Line, "a key cannot be a map or a list", "quote it; if it is in {{ }}, render the template first")
 }
 
 func lookup(fields []field, name string) *yaml.Node {

@@ -32,14 +32,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
-)
-
-// Limits on one document. A List counts as one document.
-const (
-	maxDocumentSize = 64 << 20
-	maxValues       = 5_000_000 // the parser takes some 300 bytes for each
-	maxDepth        = 1000
-	maxAliasGrowth  = 16 << 20 // bytes that aliases may add
+	"sync"
 )
 
 // Position is a line in a file, counted from 1. Line 0 means the whole file.
@@ -103,12 +96,16 @@ type Content struct {
 	Objects  []Object
 	Warnings []Problem
 	Errors   []Problem
+
+	// Parse bounds each document. A caller that keeps many bounds the sums of these.
+	Values      int // the maps, lists and scalars that were converted
+	AliasGrowth int // about how many bytes aliases added
 }
 
 // Parse returns the document's objects, with Lists and arrays flattened.
 // Different documents may be parsed concurrently.
 func (d Document) Parse() Content {
-	c := converter{doc: d, budget: maxAliasGrowth}
+	c := converter{doc: d, pastedText: sync.OnceValue(d.pastedText)}
 	roots, problem := d.nodes()
 	if problem != nil {
 		return Content{Errors: []Problem{*problem}}

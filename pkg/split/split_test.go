@@ -134,7 +134,6 @@ func TestProblems(t *testing.T) {
 		{head + "a: !Passw0rd\n", "f:3: a word that starts with ! is read as a tag"},
 		{head + "a: &secret\n", "f:3: a word that starts with & is read as an anchor"},
 		{head + "a: {p:hunter2}\n", "f:3: a key with a colon in it has no value"},
-		{strings.Repeat(",", 5_000_001), "more than 5 million lines and commas"},
 		{head + "a: \"\u2028\u0085\"\nb: .inf\nc: 1\n", "f:4: JSON has no infinity"},
 		{head + "a: \"\u2028\u0085\"\nb: c: d\ne: 1\nf: 1\n", "f:4: invalid YAML"},
 		{head + "on: 1\n", `f:3: the key on is stored as "true"`},

@@ -16,8 +16,8 @@ func (d Document) nodes() ([]*yaml.Node, *Problem) {
 	if problem := d.checkCharacters(); problem != nil {
 		return nil, problem
 	}
-	if bytes.Count(d.text, []byte("\n"))+bytes.Count(d.text, []byte(",")) > maxValues {
-		return nil, d.problemAt(1, "the document has more than 5 million lines and commas", "a List counts as one document: separate its items with ---")
+	if problem := d.checkValueCount(); problem != nil {
+		return nil, problem
 	}
 	if d.isJSON {
 		root, problem := d.jsonNodes()
@@ -84,7 +84,7 @@ func (d Document) restoreBareTags(root *yaml.Node) {
 	if !bytes.Contains(d.text, []byte("! ")) && !bytes.Contains(d.text, []byte("!\n")) && !bytes.Contains(d.text, []byte("!\t")) {
 		return
 	}
-	lines, tagged := bytes.Split(d.text, []byte("\n")), regexp.MustCompile(`^(&\S+\s+)?!`)
+	lines, tagged := bytes.Split(d.text, []byte("\n")), regexp.MustCompile(`^(&[\w-]+\s+)?!`)
 	var line, column, offset int // nodes come in order, so each line is scanned once
 	var visit func(n *yaml.Node)
 	visit = func(n *yaml.Node) {
