@@ -47,7 +47,11 @@ func containsFile(files []fs.FileInfo, file fs.FileInfo) bool {
 
 // Read cuts the documents out one by one, and parses them concurrently.
 func Read(ctx context.Context, sources Sources) Input {
-	r := &reader{Sources: sources, parsers: work.NewLimiter(4 * runtime.GOMAXPROCS(0)).Group()}
+	return read(ctx, sources, limits())
+}
+
+func read(ctx context.Context, sources Sources, limit amount) Input {
+	r := &reader{Sources: sources, budget: budget{limit: limit}, parsers: work.NewLimiter(min(4*runtime.GOMAXPROCS(0), maxParsers)).Group()}
 	for _, name := range sources.Exclude {
 		r.noteRead(os.Stat(name))
 	}
@@ -65,7 +69,13 @@ func Read(ctx context.Context, sources Sources) Input {
 	r.warnOfSkippedLinks()
 
 	all := Input{Gaps: r.gaps, files: r.files}
+	var total amount
 	for _, part := range r.parts {
+		total = total.plus(part.amount())
+		if problem := total.beyond(limit, part.start); problem != nil {
+			all.Errors = append(all.Errors, *problem)
+			break
+		}
 		all.Objects = append(all.Objects, part.Objects...)
 		all.Warnings = append(all.Warnings, part.Warnings...)
 		all.Errors = append(all.Errors, part.Errors...)
@@ -76,7 +86,8 @@ func Read(ctx context.Context, sources Sources) Input {
 type reader struct {
 	Sources
 	parsers      *work.Group
-	parts        []*split.Content // in order; a parser fills in its own
+	budget       budget
+	parts        []*part // in order; a parser fills in its own
 	usedStdin    bool
 	gaps         []split.Problem
 	files        []fs.FileInfo // with the folders
@@ -84,12 +95,23 @@ type reader struct {
 	skippedLinks []string
 }
 
+// part is a document, or a problem with a source.
+type part struct {
+	split.Content
+	start split.Position
+	bytes int
+}
+
+func (r *reader) report(file string, content split.Content) {
+	r.parts = append(r.parts, &part{Content: content, start: split.Position{File: file}})
+}
+
 func (r *reader) fail(file, message, hint string) {
-	r.parts = append(r.parts, &split.Content{Errors: []split.Problem{{Position: split.Position{File: file}, Message: message, Hint: hint}}})
+	r.report(file, split.Content{Errors: []split.Problem{{Position: split.Position{File: file}, Message: message, Hint: hint}}})
 }
 
 func (r *reader) warn(file, message, hint string) {
-	r.parts = append(r.parts, &split.Content{Warnings: []split.Problem{{Position: split.Position{File: file}, Message: message, Hint: hint}}})
+	r.report(file, split.Content{Warnings: []split.Problem{{Position: split.Position{File: file}, Message: message, Hint: hint}}})
 }
 
 func (r *reader) warnOfGap(file, message, hint string) {
@@ -106,7 +128,7 @@ func (r *reader) noteRead(info fs.FileInfo, err error) {
 
 func (r *reader) failToRead(file string, err error) {
 	if problem, ok := errors.AsType[split.Problem](err); ok {
-		r.parts = append(r.parts, &split.Content{Errors: []split.Problem{problem}})
+		r.report(file, split.Content{Errors: []split.Problem{problem}})
 		return
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
@@ -162,18 +184,24 @@ func expand(pattern string) []string {
 }
 
 func (r *reader) readStream(ctx context.Context, name string, in io.Reader) {
+	if r.budget.isSpent() {
+		return
+	}
 	counted := &io.LimitedReader{R: in, N: math.MaxInt64}
 	for doc, err := range split.Documents(name, counted) {
-		if ctx.Err() != nil {
+		if ctx.Err() != nil || r.budget.isSpent() {
 			return
 		}
 		if err != nil {
 			r.failToRead(name, err)
 			return
 		}
-		part := new(split.Content)
-		r.parts = append(r.parts, part)
-		r.parsers.Go(ctx, doc.Size(), func() { *part = doc.Parse() })
+		parsed := &part{start: doc.Position, bytes: doc.Size()}
+		r.parts = append(r.parts, parsed)
+		r.parsers.Go(ctx, doc.Size(), func() {
+			parsed.Content = doc.Parse()
+			r.budget.spend(parsed.amount())
+		})
 	}
 	if counted.N == math.MaxInt64 && !r.AllowEmpty {
 		r.warnOfEmpty(name)
