@@ -1,0 +1,77 @@
+package gotype
+
+import (
+	"slices"
+)
+
+// Excluded returns the fields of a struct that the server refuses beside this one. The Go
+// types have no tag for that, so the common cases are listed here.
+func (t *Type) Excluded(field string) []string {
+	if t.Kind() != Struct {
+		return nil
+	}
+	var group []string
+	switch t.goType.Name() {
+	case "EnvVar":
+		group = []string{"value", "valueFrom"}
+	case "EnvVarSource":
+		group = t.FieldNames()
+	case "Probe", "LifecycleHandler":
+		group = []string{"exec", "httpGet", "tcpSocket", "grpc", "sleep"}
+	case "VolumeMount":
+		group = []string{"subPath", "subPathExpr"}
+	case "PodDisruptionBudgetSpec":
+		group = []string{"minAvailable", "maxUnavailable"}
+	case "WebhookClientConfig":
+		group = []string{"url", "service"}
+	case "IngressBackend":
+		group = []string{"service", "resource"}
+	}
+	if !slices.Contains(group, field) {
+		return nil
+	}
+	return slices.DeleteFunc(group, func(other string) bool { return other == field })
+}
+
+// ItemsClash reports whether a list cannot hold two items although their keys differ.
+// Ports need names of their own, and a Service with several must name them all.
+func (t *Type) ItemsClash(a, b map[string]any) bool {
+	if t.Item().Kind() != Struct {
+		return false
+	}
+	switch t.Item().goType.Name() {
+	case "ServicePort":
+		return a["name"] == b["name"] || a["name"] == nil || b["name"] == nil
+	case "ContainerPort":
+		return a["name"] == b["name"] && a["name"] != nil
+	}
+	return false
+}
+
+// IsPodSpec reports whether t is one.
+func (t *Type) IsPodSpec() bool { return t.Kind() == Struct && t.goType.Name() == "PodSpec" }
+
+// Defaults returns what the server fills into a struct that is inside an atomic value.
+// Elsewhere the merge leaves defaults alone without knowing them.
+func (t *Type) Defaults() map[string]any {
+	if t.Kind() != Struct {
+		return nil
+	}
+	switch t.goType.Name() {
+	case "PersistentVolumeClaim":
+		return map[string]any{"apiVersion": "v1", "kind": "PersistentVolumeClaim", "status": map[string]any{"phase": "Pending"}}
+	case "PersistentVolumeClaimSpec":
+		return map[string]any{"volumeMode": "Filesystem"}
+	case "NetworkPolicyPort", "EndpointPort":
+		return map[string]any{"protocol": "TCP"}
+	case "Subject", "RoleRef":
+		return map[string]any{"apiGroup": "rbac.authorization.k8s.io"}
+	case "RuleWithOperations", "NamedRuleWithOperations":
+		return map[string]any{"scope": "*"}
+	case "ObjectFieldSelector":
+		return map[string]any{"apiVersion": "v1"}
+	case "ResourceFieldSelector":
+		return map[string]any{"divisor": "0"}
+	}
+	return nil
+}
