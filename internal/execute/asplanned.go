@@ -51,7 +51,7 @@ func (w writer) decideAgain(ctx context.Context, o *remote.Object) (*merge.Decis
 		return nil, err
 	}
 	current := *fresh.Change
-	current.ReadAs = current.Target.Resource
+	current.ReadAs, current.WasReread = current.Target.Resource, true
 	d := fresh.Decide()
 	if d.Blocks() || d.Fingerprint != planned.Fingerprint {
 		// The server may find that there is nothing to it. If it cannot say, there is.

@@ -14,12 +14,15 @@ type baseline struct {
 	exact bool
 	// sameManifest says that the digest shows no change to the manifest.
 	sameManifest bool
+	isLost       bool // the object no longer tells
 }
 
 func (d *draft) baseline() baseline {
 	switch {
 	case d.policy.Adopt && d.state == nil:
 		return baseline{} // what the manifest lacks is kept
+	case d.historyIsLost():
+		return baseline{isLost: true, sameManifest: d.state.Digest == digestOf(d.encodedRecord)}
 	case d.wasServerSide() || d.live.Marks.LastApplied == "" || d.Takeover && d.holders.kubectlAppliedServerSide():
 		applied := union(d.holders.entries(), func(e entry) bool { return e.applies() && (e.class == own || isKubectlApply(e)) })
 		content := d.shape().filter(cursor{typ: d.typ}, d.Before, func(path fieldpath.Path) bool { return has(applied, path) })

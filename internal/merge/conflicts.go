@@ -17,11 +17,15 @@ import (
 func findConflicts(v viewer, m *merger, merged object.Map) []Finding {
 	var findings []Finding
 	for _, e := range m.edits {
-		if e.old == nil || e.reorder {
+		if e.old == nil || e.reorder || e.implied {
+			continue
+		}
+		if e.insistedBy != "" {
+			findings = append(findings, conflict(e.path, fmt.Sprintf("%s has left the manifest, and %s applies a part of it", e.path, e.insistedBy), "removes it"))
 			continue
 		}
 		m.walk(e.cursor, e.old, func(p part, leaf bool) {
-			holder := m.foreignHolder(p.path)
+			holder := m.foreignHolder(p.path, m.base.isLost)
 			if !leaf || holder == "" || m.isOurs(p.cursor, p.value) {
 				return
 			}
@@ -34,9 +38,10 @@ func findConflicts(v viewer, m *merger, merged object.Map) []Finding {
 	return findings
 }
 
-func (h *holders) foreignHolder(path fieldpath.Path) string {
+// foreignHolder passes over a restorer if there is no telling which of its values are ours.
+func (h *holders) foreignHolder(path fieldpath.Path, historyIsLost bool) string {
 	for _, e := range h.entries() {
-		if e.class == foreign && touches(e.fields, path) {
+		if e.class == foreign && touches(e.fields, path) && (!e.isRestorer || !historyIsLost) {
 			return e.describe()
 		}
 	}

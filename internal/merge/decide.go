@@ -7,7 +7,6 @@ package merge
 
 import (
 	"crypto/sha256"
-	"slices"
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/gotype"
@@ -72,7 +71,16 @@ type Decision struct {
 
 	needsMarks bool // it is written even if no value changes
 	holders    *holders
-	stamps     []fieldpath.Rule
+
+	// What settling takes.
+	kind         string
+	wanted       object.Map
+	removed      []fieldpath.Path
+	doubts       []doubt
+	keptOnRecord []fieldpath.Path
+	withoutKept  Write
+
+	stamps []fieldpath.Rule
 }
 
 func (p *Planner) decide(m Manifest, live *object.Live) *Decision {
@@ -93,22 +101,4 @@ func (p *Planner) decide(m Manifest, live *object.Live) *Decision {
 		d.update()
 	}
 	return &d.Decision
-}
-
-// Settle replaces the prediction with the server's answer to the dry run. The
-// server knows defaults and webhooks, so a suspected change may be none.
-func (d *Decision) Settle(answer *object.Live) {
-	d.After, d.Settled = answer.Content, true
-	d.Findings = slices.DeleteFunc(d.Findings, func(f Finding) bool {
-		if f.Code != Conflict && f.Code != Mismatch {
-			return f.Code == UnknownField
-		}
-		before, _ := f.Path.Find(d.Before)
-		after, _ := f.Path.Find(d.After)
-		return object.Equal(before, after)
-	})
-	d.Findings = append(d.Findings, d.holders.conflictsInOtherVersions(answer)...)
-	if d.Action == Update && !d.needsMarks && d.changesNothing() {
-		d.Action, d.Writes = Unchanged, nil
-	}
 }

@@ -87,7 +87,8 @@ func (d *draft) update() {
 	if d.policy.Adopt {
 		d.noteKept(m)
 	}
-	d.needsMarks = d.Takeover || d.marksAreStale()
+	d.needsMarks = d.Takeover || m.base.isLost || d.marksAreStale()
+	d.Findings = append(d.Findings, d.doubtFindings(nil)...)
 	if len(m.edits) == 0 && !d.needsMarks {
 		d.Action = Unchanged
 		return

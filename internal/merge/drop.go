@@ -13,8 +13,12 @@ import (
 func (m *merger) drop(at cursor, live any) any {
 	parts := m.parts(at, live)
 	switch {
-	case m.isInsistedOn(at) && (parts == nil || at.isItem()), parts == nil && m.isTakenOver(at, live):
+	case parts == nil && (m.insister(at) != "" || m.isTakenOver(at, live)), at.isItem() && m.isSharedWhole(at):
+		m.released = append(m.released, part{at, live})
 		return live
+	case at.isItem() && m.insister(at) != "": // without our part of it, the rest may not be valid
+		m.edits = append(m.edits, edit{cursor: at, old: live, insistedBy: m.insister(at)})
+		return nil
 	case parts == nil, at.isItem():
 		return m.remove(at, live)
 	}
@@ -57,8 +61,24 @@ func (m *merger) remove(at cursor, live any) any {
 	return nil
 }
 
-func (m *merger) isInsistedOn(at cursor) bool {
-	return slices.ContainsFunc(m.entries(), func(e entry) bool { return e.class == foreign && e.insists() && has(e.fields, at.path) })
+// insister names a manager that wants a value whatever we do, or returns "".
+func (m *merger) insister(at cursor) string {
+	for _, e := range m.entries() {
+		if e.class == foreign && e.insists() && has(e.fields, at.path) {
+			return e.describe()
+		}
+	}
+	return ""
+}
+
+// isSharedWhole reports whether another manager insists on all that we applied of an item.
+func (m *merger) isSharedWhole(item cursor) bool {
+	shared := m.insister(item) != ""
+	m.walk(item, item.last, func(p part, leaf bool) {
+		isKey := len(p.path) == len(item.path)+1 && item.isKeyField(p.path[len(item.path)].Field)
+		shared = shared && (!leaf || isKey || m.insister(p.cursor) != "")
+	})
+	return shared
 }
 
 // isTakenOver reports whether someone has changed a leaf since it was applied.
@@ -69,7 +89,10 @@ func (m *merger) isTakenOver(at cursor, live any) bool {
 
 // belongsToOthers reports whether p, which we never applied, keeps its parent in being.
 func (m *merger) belongsToOthers(parent cursor, p part) bool {
-	if inner := m.parts(p.cursor, p.value); inner != nil && !p.isItem() {
+	if p.isItem() || parent.typ.Kind() == gotype.Map { // no default, so admission has added it if no manager has
+		return true
+	}
+	if inner := m.parts(p.cursor, p.value); inner != nil {
 		return slices.ContainsFunc(inner, func(child part) bool { return m.belongsToOthers(p.cursor, child) })
 	}
 	return !m.isStructLeaf(parent, p) && (touches(m.of(foreign), p.path) || touches(m.of(retired), p.path))

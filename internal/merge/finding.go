@@ -29,6 +29,7 @@ const (
 	UnknownField Code = "unknown-field"
 	Duplicate    Code = "duplicate"
 	IgnoredImage Code = "ignored-image"
+	Stays        Code = "stays"
 	Foreign      Code = "foreign"
 	Conflict     Code = "conflict"
 	Mismatch     Code = "mismatch"

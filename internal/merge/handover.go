@@ -35,7 +35,8 @@ func (d *draft) handover(m *merger) handover {
 // result than the merge.
 func (d *draft) needsHandover(m *merger) bool {
 	applied := d.holders.ownApplied()
-	if d.Takeover || !d.wasServerSide() || d.state.Manager != d.policy.Manager || applied.Empty() {
+	inOtherVersion := slices.ContainsFunc(d.holders.entries(), func(e entry) bool { return e.class == own && e.APIVersion != d.manifest.APIVersion })
+	if d.Takeover || !d.wasServerSide() || d.state.Manager != d.policy.Manager || applied.Empty() || inOtherVersion && d.removed != nil {
 		return true
 	}
 	others := union(d.holders.entries(), func(e entry) bool { return e.class != own || !e.applies() })
@@ -59,8 +60,11 @@ func (h handover) entries() []entry {
 		// server would compute them anew, which can restart a workload.
 		mine = m.fieldsOf(m.base.content).Union(removed)
 		taken = removed
+		for _, p := range m.released { // which the apply would else remove
+			mine = mine.Difference(m.nodesOf(p.cursor, p.value))
+		}
 	}
-	if h.takeover || len(m.entries()) == 0 {
+	if h.takeover || m.base.isLost || len(m.entries()) == 0 {
 		mine = mine.Union(m.fieldsOf(h.record))
 		taken = taken.Union(m.nodesOf(cursor{typ: m.root}, h.record))
 	}

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	smd "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
+	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
 )
 
@@ -36,6 +37,9 @@ type entry struct {
 	object.ManagedFields
 	fields *smd.Set
 	class  class
+	// isRestorer says that it has created the object anew from a backup. It then holds every
+	// field, whoever had set it.
+	isRestorer bool
 }
 
 func (e entry) applies() bool { return e.Operation == operationApply && e.Subresource == "" }
@@ -73,6 +77,7 @@ func (h *holders) load() {
 		if len(s.Fields) > 0 {
 			h.err = cmp.Or(h.err, e.fields.FromJSON(bytes.NewReader(s.Fields)))
 		}
+		e.isRestorer = e.class != own && has(e.fields, fieldpath.Path{}.Field("metadata").Field("labels").Field(object.LabelManaged))
 		h.list = append(h.list, e)
 	}
 	h.all = union(h.list, func(entry) bool { return true })

@@ -75,13 +75,13 @@ func TestIgnoreReportsWhatItHid(t *testing.T) {
 	})
 }
 
-func TestIgnoredValueIsCreatedButNotRecorded(t *testing.T) {
+func TestValueUnderAOneOffRuleIsCreatedAndRecorded(t *testing.T) {
 	s := scenario{manifest: "data: {a: one, b: two}", policy: Policy{Ignore: parsed(t, "data.b")}}
 	d := s.decide(t, object.ClientSide)
 	body := bodyOf(t, d.Writes[0])
 	marks := object.Strip(body)
 	check(t, "content", body, s.content(t, s.manifest))
-	check(t, "last-applied", marks.LastApplied, object.EncodeLastApplied(s.content(t, "data: {a: one}")))
+	check(t, "last-applied", marks.LastApplied, object.EncodeLastApplied(s.content(t, s.manifest)))
 	check(t, "recorded rules", writtenState(t, d).Ignore, nil)
 }
 

@@ -34,9 +34,21 @@ func (d *draft) noteKept(m *merger) {
 			for i := len(m.atomicsLeft[atomic]); i < len(path); i++ {
 				path[i].Key = nil
 			}
-			d.nextState.Keep = append(d.nextState.Keep, path.String())
+			if !slices.Contains(d.manifest.Defaults, path.String()) {
+				d.keptOnRecord = append(d.keptOnRecord, path)
+				d.nextState.Keep = append(d.nextState.Keep, path.String())
+			}
 		}
 	}
+	if d.keptOnRecord == nil {
+		return
+	}
+	plain := d.Before
+	for _, path := range m.atomicsLeft {
+		wanted, _ := path.Find(m.want)
+		plain = object.Get[object.Map](path.With(plain, object.WithoutNulls(wanted)))
+	}
+	d.withoutKept = guarded(d.live, MergePatch, patchBetween(d.live, plain, d.live.Marks))
 }
 
 // withKept returns content with the kept fields that still have a place in it, and

@@ -3,6 +3,7 @@ package merge
 import (
 	"encoding/base64"
 
+	"github.com/kapply/kapply/internal/crdschema"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/rules"
 )
@@ -15,6 +16,9 @@ type Manifest struct {
 	JSON                []byte
 	StatusIsSubresource bool
 	Rules               *rules.Policy // nil if it has no setting
+
+	Schema   crdschema.Schema // of a custom resource, where managedFields cannot tell its shape
+	Defaults []string         // the live fields that an adoption need not keep
 
 	// NamespaceIsNew and NamespaceIsOurs describe the object's Namespace, if that
 	// is in the input too.
@@ -40,6 +44,8 @@ func (d *draft) readManifest() {
 	d.Findings, d.hazards = inspect(d.manifest.ID, d.typ, content, d.policy.Lenient)
 	d.manifest.normalise(content)
 	d.want = content
+	d.addDefaultLabels()
+	d.kind, d.wanted = d.manifest.ID.Type(), d.want
 }
 
 // normalise rewrites content, in place, into the form that the server stores.

@@ -1,19 +1,18 @@
 package merge
 
 import (
-	"slices"
-
+	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
 )
 
 // marks returns the marks to write.
 func (d *draft) marks() object.Marks {
 	marks := object.Marks{Managed: "true", Set: d.policy.Set, State: string(object.Encode(d.nextState))}
-	if marks.Set == "" && d.live != nil {
+	if marks.Set == "" && d.live != nil && !d.leavesForeignSet() {
 		marks.Set = d.live.Marks.Set
 	}
 	if d.Mode == object.ClientSide {
-		marks.LastApplied = d.encodedRecord
+		marks.LastApplied = d.lastAppliedToWrite()
 	}
 	return marks
 }
@@ -25,9 +24,29 @@ func (d *draft) marksAreStale() bool {
 	if len(d.ignorer.inForce) > 0 {
 		next.Digest = d.state.Digest
 	}
-	if marks.Managed != d.live.Marks.Managed || marks.Set != d.live.Marks.Set || !slices.Equal(object.Encode(next), object.Encode(*d.state)) {
+	if marks.Managed != d.live.Marks.Managed || marks.Set != d.live.Marks.Set || !next.Equal(*d.state) {
 		return true
 	}
 	return d.Mode == object.ClientSide && marks.LastApplied != d.live.Marks.LastApplied &&
 		!object.Equal(d.ignorer.withoutIgnored(d.lastApplied()), d.record)
+}
+
+// lastAppliedToWrite keeps on record what was applied at the paths that only this run
+// ignores, so that a later run can still remove it.
+func (d *draft) lastAppliedToWrite() string {
+	if d.policy.Adopt || d.Matched == nil {
+		return d.encodedRecord
+	}
+	applied := object.WithoutNulls(d.want)
+	if d.Action != Create {
+		applied = d.lastApplied()
+	}
+	record := d.record
+	for _, rule := range d.policy.Ignore {
+		if d.ignorer.inScope(rule) {
+			keep := fieldpath.Rewriter{ListKey: d.shape().listKeyAt, Replace: func(site fieldpath.Site) any { return site.Live }}
+			record = keep.Rewrite(d.ignorer.asStored(rule), record, applied)
+		}
+	}
+	return object.EncodeLastApplied(record)
 }

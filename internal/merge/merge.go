@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/gotype"
 	"github.com/kapply/kapply/internal/object"
 )
 
@@ -24,15 +25,21 @@ type merger struct {
 	// atomicsLeft is the atomic values that stay as they are, although the live one has
 	// fields that the manifest's lacks.
 	atomicsLeft []fieldpath.Path
-	// emptiesCollection says that a map or a list of a custom resource loses its last entry.
+	// placeholders is the empty values that stay as a controller has filled them.
+	placeholders []fieldpath.Path
+	// released is the values that have left the manifest, and stay because they are others' now.
+	released []part
+	// emptiesCollection says that a struct, or a map or a list of a custom resource, loses its last entry.
 	emptiesCollection bool
 }
 
 // edit replaces the value at a place. A nil value is an absent one.
 type edit struct {
 	cursor
-	old, new any
-	reorder  bool // old and new are the keys of a list's items
+	old, new   any
+	reorder    bool   // old and new are the keys of a list's items
+	implied    bool   // it follows from another edit, and is no conflict of its own
+	insistedBy string // a manager that applies the item which is removed
 }
 
 // changes narrows the edit of an atomic value to the fields that differ in it.
@@ -50,6 +57,7 @@ func (d *draft) merge() *merger {
 		m.forgetKubectlDefaults(d.lastApplied())
 	}
 	m.base = d.baseline()
+	isInDoubt := d.appliedInOtherVersion() && !d.withConvertedFields(m)
 	m.base.content, _ = kept.withKept(d.ignorer.withLiveValues(m.base.content))
 
 	// Labels and annotations are never dropped as a whole: the marks live there.
@@ -66,6 +74,13 @@ func (d *draft) merge() *merger {
 		}
 	}
 	slices.SortFunc(m.edits, func(a, b edit) int { return strings.Compare(a.path.String(), b.path.String()) })
+	d.removed = removalsIn(m.edits)
+	switch {
+	case isInDoubt:
+		d.doubts = []doubt{{m.unexplained(d.After), whyVersion}}
+	case m.base.isLost && !m.base.sameManifest:
+		d.doubts = []doubt{{m.unexplained(d.After), whyLost}}
+	}
 	return m
 }
 
@@ -90,7 +105,7 @@ func (m *merger) value(at cursor, want, live any) any {
 			}
 		}
 	}
-	return m.whole(at, object.WithoutNulls(want), live)
+	return m.whole(at, want, live)
 }
 
 func (m *merger) fields(at cursor, want, live object.Map) object.Map {
@@ -107,36 +122,45 @@ func (m *merger) fields(at cursor, want, live object.Map) object.Map {
 		}
 	}
 	for name := range object.Get[object.Map](at.last) {
-		if _, wanted := want[name]; !wanted && live[name] != nil {
+		if _, wanted := want[name]; !wanted && live[name] != nil && !at.isKeyField(name) {
 			set(name, m.drop(at.field(name), live[name]))
 		}
 	}
-	if at.typ.IsUnion() && len(m.edits) > editsBefore {
-		// With `type: Recreate`, the rollingUpdate that the server defaulted has to go.
-		for name, value := range out {
-			if _, isMap := value.(object.Map); isMap && want[name] == nil {
-				set(name, m.remove(at.field(name), live[name]))
-			}
+	if len(m.edits) > editsBefore {
+		for _, name := range displaced(at, want, out) {
+			set(name, m.remove(at.field(name), live[name]))
 		}
+		m.mirrorAccount(at, want, live, out)
 	}
 	m.noteEmptied(at, len(live), len(out))
 	return out
 }
 
 func (m *merger) noteEmptied(at cursor, before, after int) {
-	m.emptiesCollection = m.emptiesCollection || before > 0 && after == 0 && at.typ == nil
+	m.emptiesCollection = m.emptiesCollection || before > 0 && after == 0 && (at.typ == nil || at.typ.Kind() == gotype.Struct)
 }
 
 // whole merges a scalar, an atomic value, or one that live lacks.
 func (m *merger) whole(at cursor, want, live any) any {
+	hasRemoval := nullsRemove(want, live)
+	want = object.WithoutNulls(want)
 	nearness := compare(at.typ, want, live)
 	switch {
 	case nearness == same:
 		return live
+	case m.isFilledPlaceholder(at, want, live):
+		m.placeholders = append(m.placeholders, at.path)
+		return live
+	case hasRemoval:
 	case nearness == within && m.adopting, nearness < different && m.isAsWeApplied(at, want):
 		if live != nil {
 			m.atomicsLeft = append(m.atomicsLeft, at.path)
 		}
+		return live
+	default:
+		want = withLiveDefaults(at.typ, want, live)
+	}
+	if nearness == within && compare(at.typ, want, live) == same {
 		return live
 	}
 	m.edits = append(m.edits, edit{cursor: at, old: live, new: want})
@@ -152,7 +176,11 @@ func (m *merger) isAsWeApplied(at cursor, want any) bool {
 }
 
 // baseIsOurs is false once kubectl has applied over us and replaced last-applied.
-func (m *merger) baseIsOurs() bool { return !m.base.exact || !has(m.of(foreign), lastAppliedPath()) }
+func (m *merger) baseIsOurs() bool {
+	return !m.base.exact || !slices.ContainsFunc(m.entries(), func(e entry) bool {
+		return e.class == foreign && !e.isRestorer && has(e.fields, lastAppliedPath())
+	})
+}
 
 // isOurs reports whether a live leaf has the value that we gave it.
 func (m *merger) isOurs(at cursor, live any) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/object"
 )
 
 // keyedList is a list whose items each have a key of their own.
@@ -18,7 +19,7 @@ type keyedList struct {
 func newKeyedList(at cursor, names []string, items, live []any) (keyedList, bool) {
 	list := keyedList{at: at, last: map[string]any{}}
 	for _, item := range items {
-		key := keyAmong(item, names, live)
+		key := keyAmong(at, item, names, live)
 		if key == nil {
 			return list, false
 		}
@@ -26,7 +27,7 @@ func newKeyedList(at cursor, names []string, items, live []any) (keyedList, bool
 	}
 	last, _ := at.last.([]any)
 	for _, item := range last {
-		list.last[keyAmong(item, names, live).String()] = item
+		list.last[keyAmong(at, item, names, live).String()] = item
 	}
 	list.positions = fieldpath.Positions(list.keys)
 	return list, names != nil && len(list.positions) == len(items)
@@ -34,13 +35,16 @@ func newKeyedList(at cursor, names []string, items, live []any) (keyedList, bool
 
 // keyAmong returns an item's key. An item may leave a key field to a default in
 // its CRD, and then takes it from the live item that agrees on the others.
-func keyAmong(item any, names []string, live []any) fieldpath.Key {
-	if key := fieldpath.KeyOf(item, names); key != nil {
-		return key
-	}
+func keyAmong(list cursor, item any, names []string, live []any) fieldpath.Key {
 	var partial fieldpath.Key
 	for _, name := range names {
-		partial = append(partial, fieldpath.KeyOf(item, []string{name})...)
+		// Only in the built-in kinds is a protocol known to default to TCP.
+		if list.typ != nil || name != "protocol" || object.Get[any](item, name) != nil {
+			partial = append(partial, fieldpath.KeyOf(item, []string{name})...)
+		}
+	}
+	if len(partial) == len(names) {
+		return partial
 	}
 	if at := slices.IndexFunc(live, partial.Identifies); partial != nil && at >= 0 {
 		return fieldpath.KeyOf(live[at], names)
@@ -79,7 +83,8 @@ func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
 	if !wantOK || !liveOK {
 		return nil, false
 	}
-	upcoming := want.sharedWith(live)
+	shared := want.sharedWith(live)
+	upcoming := shared
 	if before := live.sharedWith(want); !slices.Equal(before, upcoming) {
 		m.edits = append(m.edits, edit{cursor: at, old: before, new: upcoming, reorder: true})
 	}
@@ -96,6 +101,8 @@ func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
 			item := liveItems[next]
 			if place := live.cursor(next); place.last != nil {
 				item = m.drop(place, item)
+			} else if len(want.keys) > len(shared) && isDisplacedItem(at, item, wantItems) {
+				item = m.remove(place, item)
 			}
 			if item != nil {
 				out = append(out, item)

@@ -51,6 +51,8 @@ func (d *draft) checkOwnership() {
 	case owner == Ours, d.policy.Upsert:
 	case owner == OtherSet:
 		d.refuse(Foreign, nil, "it belongs to another set", "--upsert moves it into this one", "--upsert")
+	case d.isInForeignSet():
+		d.refuse(Foreign, nil, "it belongs to a set of another tool, which would prune it", "--upsert takes it out of that set", "--upsert")
 	case d.policy.Adopt, isAutomaticAccount(d.manifest, d.live):
 	case lostItsState(d.manifest.ID, d.live):
 		d.refuse(Foreign, nil, "it has kapply's label but no usable "+object.AnnotationState+" annotation, as after `kubectl rollout undo`; its recorded ignore rules may be lost",
@@ -60,6 +62,13 @@ func (d *draft) checkOwnership() {
 			"`kapply adopt` takes it as it is; --upsert takes it and overwrites it", "--upsert")
 	}
 }
+
+// isInForeignSet recognises a member of an ApplySet of kubectl's.
+func (d *draft) isInForeignSet() bool {
+	return d.live != nil && d.live.Marks.Managed == "" && d.state == nil && d.live.Marks.Set != "" && d.live.Marks.Set != d.policy.Set
+}
+
+func (d *draft) leavesForeignSet() bool { return d.isInForeignSet() && d.policy.Set == "" }
 
 // lostItsState tells a former object of ours from a child that a controller
 // copied the label to.

@@ -5,6 +5,7 @@ import (
 
 	smd "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
+	"github.com/kapply/kapply/internal/crdschema"
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/gotype"
 	"github.com/kapply/kapply/internal/object"
@@ -15,10 +16,11 @@ import (
 // keyed list by its keys and an atomic value as a leaf. Go types fill the gaps.
 type shape struct {
 	*holders
-	root *gotype.Type
+	root   *gotype.Type
+	schema crdschema.Schema // nil unless there are no managedFields
 }
 
-func (d *draft) shape() shape { return shape{d.holders, d.typ} }
+func (d *draft) shape() shape { return shape{d.holders, d.typ, d.manifest.Schema} }
 
 // cursor is a place in an object.
 type cursor struct {
@@ -32,6 +34,12 @@ func (c cursor) field(name string) cursor {
 }
 
 func (c cursor) isItem() bool { return len(c.path) > 0 && c.path[len(c.path)-1].IsItem }
+
+// isKeyField reports whether a field identifies the item. If a manifest lacks it, the
+// item was matched by its default.
+func (c cursor) isKeyField(name string) bool {
+	return c.isItem() && slices.ContainsFunc(c.path[len(c.path)-1].Key, func(f fieldpath.KeyField) bool { return f.Name == name })
+}
 
 func (s shape) cursorAt(path fieldpath.Path) cursor {
 	typ := s.root
@@ -50,7 +58,7 @@ func (s shape) isAtomicMap(at cursor, live object.Map) bool {
 		return false
 	}
 	member, below := lookup(s.everyone(), at.path)
-	return at.typ.IsLabelSelector() || len(live) > 0 && member && below == nil
+	return at.typ.IsLabelSelector() || s.schemaAt(at.path).IsAtomicMap() || len(live) > 0 && member && below == nil
 }
 
 // listKey returns the key fields of a list, or nil if it is atomic.
@@ -62,7 +70,22 @@ func (s shape) listKey(at cursor, live []any) []string {
 	case member && len(live) > 0:
 		return nil
 	}
+	if at.typ == nil {
+		return s.schemaAt(at.path).ListKey()
+	}
 	return at.typ.ListKey()
+}
+
+func (s shape) schemaAt(path fieldpath.Path) crdschema.Schema {
+	schema := s.schema
+	for i := 0; i < len(path) && schema != nil; i++ {
+		if path[i].IsItem {
+			schema = schema.Item()
+		} else {
+			schema = schema.Field(path[i].Field)
+		}
+	}
+	return schema
 }
 
 func (s shape) listKeyAt(path fieldpath.Path) []string { return s.listKey(s.cursorAt(path), nil) }

@@ -52,7 +52,7 @@ func patchBetween(live *object.Live, content object.Map, marks object.Marks) obj
 
 func (d *draft) updateClientSide(m *merger) {
 	patch := patchBetween(d.live, d.After, d.marks())
-	if d.Takeover || d.state.Manager != d.policy.Manager {
+	if d.Takeover || d.state.Manager != d.policy.Manager || m.base.isLost {
 		patch = withManagedFields(patch, d.handover(m).entries())
 	}
 	d.DryRun = guarded(d.live, MergePatch, patch)
@@ -70,6 +70,9 @@ func (d *draft) updateServerSide(m *merger) {
 	if m.emptiesCollection { // an apply would remove the map or the list along with its last entry
 		values = patchBetween(d.live, d.After, d.live.Marks)
 	}
+	if d.leavesForeignSet() { // and it would leave a label that another manager holds
+		values = object.With(values, nil, "metadata", "labels", object.LabelSet)
+	}
 	d.Writes = []Write{guarded(d.live, MergePatch, withManagedFields(values, entries)), d.applyWrite(m, entries)}
 	// A dry run of the apply would not see the handover, and miss the removals.
 	d.DryRun = guarded(d.live, MergePatch, patchBetween(d.live, d.After, d.marks()))
@@ -80,6 +83,9 @@ func (d *draft) applyWrite(m *merger, entries []entry) Write {
 	for _, path := range m.atomicsLeft {
 		live, _ := path.Find(d.Before)
 		content = object.Get[object.Map](path.With(content, live))
+	}
+	for _, path := range m.placeholders {
+		content = object.Get[object.Map](path.With(content, nil))
 	}
 	// Sending an ignored value that another manager holds would make it ours too.
 	others := union(entries, func(e entry) bool { return e.class != own })

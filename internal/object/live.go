@@ -69,6 +69,9 @@ func (l *Live) LastWrite() (last time.Time) {
 	return last
 }
 
+// HasManagedFields is false once they have been stripped.
+func (l *Live) HasManagedFields() bool { return len(l.managedFields) > 0 }
+
 // MayHaveApplier is a cheap test, false if no manager has applied server-side.
 func (l *Live) MayHaveApplier() bool { return bytes.Contains(l.managedFields, []byte(`"Apply"`)) }
 

@@ -3,6 +3,7 @@ package object
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // The labels and annotations that kapply reads. docs/stored-format.md is their
@@ -36,6 +37,12 @@ type State struct {
 	Ignore  []string `json:"ignore,omitempty"`
 	Keep    []string `json:"keep,omitempty"`
 	Digest  string   `json:"digest,omitempty"`
+}
+
+// Equal reports whether two states would be stored alike.
+func (s State) Equal(other State) bool {
+	return s.Version == other.Version && s.ID == other.ID && s.Mode == other.Mode && s.Manager == other.Manager &&
+		s.Digest == other.Digest && slices.Equal(s.Ignore, other.Ignore) && slices.Equal(s.Keep, other.Keep)
 }
 
 // Marks is the bookkeeping on an object, as it is stored. An empty string is a

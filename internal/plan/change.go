@@ -58,10 +58,11 @@ type Change struct {
 
 	// Live is the object as planned on, and with its uid and resourceVersion the
 	// precondition of the write. There is none if it is absent or stays as it is.
-	Live   retain.JSON
-	UID    string
-	Owners []object.Owner
-	Stored []byte // with Options.KeepObjects, what the server last showed
+	Live      retain.JSON
+	UID       string
+	Owners    []object.Owner
+	WasReread bool   // it has changed since the plan, in fields that the change leaves alone
+	Stored    []byte // with Options.KeepObjects, what the server last showed
 
 	Action      Action
 	Mode        object.Mode

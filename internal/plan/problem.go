@@ -35,6 +35,7 @@ const (
 	CodeSkipped       Code = "skipped"
 	CodeMissing       Code = "missing"
 	CodeOrder         Code = "order"
+	CodeSurprise      Code = "surprise"
 	CodeSpared        Code = "spared"
 	CodeMaxPrune      Code = "max-prune"
 	CodeDataLoss      Code = "data-loss"

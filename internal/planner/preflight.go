@@ -83,6 +83,8 @@ func (k checker) dryRun(ctx context.Context, o *remote.Object) error {
 		return o.DryRunDeletion(ctx)
 	case o.Change.Action == plan.Replaced:
 		return k.planReplacement(ctx, o)
+	case o.Change.Action == plan.Adopted:
+		o.LearnDefaults(ctx)
 	}
 	err := kube.RetryOnChange(o.Change.Target, func(changed bool) error {
 		if changed {

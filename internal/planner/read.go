@@ -68,7 +68,7 @@ func (r reader) readWhole(ctx context.Context, changes []*plan.Change) []*plan.C
 	for i, read := range r.readInto(ctx, decided, false) {
 		switch read {
 		case notServed:
-			decided[i] = r.decide(decided[i], nil)
+			decided[i] = r.decide(ctx, decided[i], nil)
 		case notConverted:
 			decided[i] = r.readWhole(ctx, []*plan.Change{r.inStoredVersion(ctx, decided[i])})[0]
 		}
@@ -94,14 +94,14 @@ func (r reader) readInto(ctx context.Context, changes []*plan.Change, tryMetadat
 				w.Form = kube.MetadataOnly
 			}
 			form := w.Form
-			w.Found = func(data []byte, err error) { changes[i], readings[i] = r.found(changes[i], data, form, err) }
+			w.Found = func(data []byte, err error) { changes[i], readings[i] = r.found(ctx, changes[i], data, form, err) }
 			wanted = append(wanted, w)
 		}
 	}
 	r.Kube.ReadAll(ctx, wanted, r.limiter)
 	tasks := r.limiter.Group()
 	for _, i := range ofNewKinds {
-		tasks.Go(ctx, changes[i].Size(), func() { changes[i] = r.decide(changes[i], nil) })
+		tasks.Go(ctx, changes[i].Size(), func() { changes[i] = r.decide(ctx, changes[i], nil) })
 	}
 	tasks.Wait()
 	return readings
@@ -111,7 +111,7 @@ func (r reader) metadataMayDo(c *plan.Change) bool {
 	return c.IsLarge() && c.ID.Type() != object.Secret && r.Options.Operation == plan.Apply && !r.Options.KeepObjects && !c.IsTask()
 }
 
-func (r reader) found(c *plan.Change, data []byte, form kube.Form, err error) (*plan.Change, reading) {
+func (r reader) found(ctx context.Context, c *plan.Change, data []byte, form kube.Form, err error) (*plan.Change, reading) {
 	switch {
 	case kube.IsNotServed(err):
 		return c, notServed
@@ -122,16 +122,17 @@ func (r reader) found(c *plan.Change, data []byte, form kube.Form, err error) (*
 	case data != nil && form == kube.MetadataOnly:
 		return r.decideFromMetadata(c, data)
 	}
-	return r.decide(c, data), settled
+	return r.decide(ctx, c, data), settled
 }
 
-func (r reader) decide(c *plan.Change, data []byte) *plan.Change {
+func (r reader) decide(ctx context.Context, c *plan.Change, data []byte) *plan.Change {
 	defer r.meter.Advance(progress.Reading)
 	o := r.Open(c)
 	live, err := o.Take(data)
 	if err != nil {
 		return explain.Failure(c, err, r.Options)
 	}
+	o.LearnShape(ctx, live)
 	o.Record(o.DecideOn(live))
 	return o.Change.Compressed(r.compressor)
 }

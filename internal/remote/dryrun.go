@@ -30,9 +30,38 @@ func (o *Object) DryRun(ctx context.Context, d *merge.Decision) ([]byte, error) 
 		return nil, err
 	}
 	d.Settle(result)
+	if create, isInDoubt := d.FreshCreate(); isInDoubt {
+		d.SettleDoubts(o.probe(ctx, create))
+	}
 	d.CheckSize(answer, o.Change.Live.Bytes)
 	o.Change = o.Change.WithCheck(plan.Check{State: plan.Passed})
 	return answer, nil
+}
+
+// LearnDefaults finds out which of the live fields that an adoption would keep on record
+// are just defaults. On record they would no longer follow the fields that they derive from.
+func (o *Object) LearnDefaults(ctx context.Context) {
+	d := o.Decide()
+	write, keepsAny := d.WithoutKept()
+	if !keepsAny {
+		return
+	}
+	if answer := o.probe(ctx, write); answer != nil {
+		next := *o.Change
+		next.Defaults = d.DefaultsIn(answer)
+		o.Change = &next
+	}
+}
+
+// probe sends a dry run that the user has not asked for, so its warnings and its failure
+// are not the change's. It returns the answer, or nil.
+func (o *Object) probe(ctx context.Context, w merge.Write) *object.Live {
+	answer, err := o.client.Open(o.Change).send(ctx, w, true)
+	if err != nil {
+		return nil
+	}
+	live, _ := o.Change.Parse(answer)
+	return live
 }
 
 // DryRunDeletion learns of a missing right, or of a policy that forbids the deletion.

@@ -15,6 +15,7 @@ import (
 	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/text"
 )
 
 // Client is a connection with a run's options. It is safe for concurrent use.
@@ -23,6 +24,7 @@ type Client struct {
 	Options *plan.Options
 	Merge   *merge.Planner
 
+	schemas       sync.Map // kube.Resource to func() crdschema.Schema, which reads once
 	servedLocally sync.Map // schema.GroupVersion to func() bool, which asks once
 }
 
@@ -140,7 +142,31 @@ func (o *Object) Write(ctx context.Context, d *merge.Decision) error {
 		previous = answer
 		o.Keep(answer)
 	}
+	o.reportSurprises(previous, d)
 	return o.noteWritten(previous, d)
+}
+
+// getsWholeAnswer is false where only metadata is asked for, to save sending a large object back.
+func (o *Object) getsWholeAnswer() bool {
+	const small = 32 << 10
+	return o.client.Options.KeepObjects || o.Change.Size() < small
+}
+
+// reportSurprises holds the answer to a write against what its dry run showed.
+func (o *Object) reportSurprises(answer []byte, d *merge.Decision) {
+	c := o.Change
+	if answer == nil || !o.getsWholeAnswer() || !c.Check.IsValidated() || c.Action == plan.Replaced || c.WasReread {
+		return
+	}
+	stored, err := c.Parse(answer)
+	if err != nil {
+		return
+	}
+	_, shown := c.BeforeAndAfter()
+	if paths := d.Surprises(shown, stored.Content); paths != nil {
+		o.Report(plan.NewWarning(plan.CodeSurprise, "what is stored is not what the dry run showed, at "+text.Few(paths, 5),
+			"a webhook answers differently each time; look at the object"))
+	}
 }
 
 // noteWritten keeps from the last answer, if there is one, what a wait needs to know.
@@ -178,7 +204,7 @@ func (o *Object) Delete(ctx context.Context, live *object.Live) error {
 func (o *Object) send(ctx context.Context, w merge.Write, dryRun bool) ([]byte, error) {
 	run := o.client.Options
 	options := kube.WriteOptions{Manager: run.Merge.Manager, Validation: run.Validation, DryRun: dryRun}
-	if !dryRun && !run.KeepObjects {
+	if !dryRun && !o.getsWholeAnswer() {
 		options.Form = kube.MetadataOnly
 	}
 	write := o.client.Kube.Apply

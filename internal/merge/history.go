@@ -1,0 +1,124 @@
+package merge
+
+import (
+	"slices"
+	"strings"
+
+	smd "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/text"
+)
+
+// historyIsLost reports whether an object of ours no longer tells what was applied to it.
+// A restore from backup resets managedFields, which server-side are the only record. A
+// restore by `kubectl apply` puts the whole object into last-applied.
+func (d *draft) historyIsLost() bool {
+	switch {
+	case d.state == nil:
+		return false
+	case d.wasServerSide():
+		return !slices.ContainsFunc(d.holders.entries(), func(e entry) bool { return e.class == own })
+	}
+	return d.live.Marks.LastApplied == "" || strings.Contains(d.live.Marks.LastApplied, `"`+object.AnnotationState+`":`)
+}
+
+// unexplained returns the live fields that the manifest lacks and that no other manager
+// is known to have set: each is a default, or has left the manifest.
+func (m *merger) unexplained(merged object.Map) (paths []fieldpath.Path) {
+	others := union(m.entries(), func(e entry) bool { return e.class == foreign && !e.isRestorer })
+	var visit func(at cursor, want, live any)
+	visit = func(at cursor, want, live any) {
+		wanted := map[string]any{}
+		for _, p := range m.parts(at, want) {
+			wanted[p.path.String()] = p.value
+		}
+		for _, p := range m.parts(at, live) {
+			value := wanted[p.path.String()]
+			switch {
+			case value != nil:
+				visit(p.cursor, value, p.value)
+			case !touches(others, p.path) && !isZero(p.value):
+				paths = append(paths, p.path)
+			}
+		}
+	}
+	visit(cursor{typ: m.root}, object.WithoutNulls(m.want), merged)
+	return paths
+}
+
+// doubt is live fields that may have left the manifest, and that stay all the same.
+type doubt struct {
+	paths []fieldpath.Path
+	why   string // with a %s for the paths
+}
+
+const (
+	whyLost     = "its record of what was applied is lost, as after a restore, so %s may have left the manifest and will stay"
+	whyVersion  = "it was applied in another API version, and others have written to it too, so %s may have left the manifest and will stay"
+	whyRefilled = "the server keeps %s, which has left the manifest"
+)
+
+// doubtFindings leaves out the fields that fresh has too, which are defaults. fresh is the
+// server's answer to creating the manifest anew, or nil if there is none.
+func (d *Decision) doubtFindings(fresh object.Map) (findings []Finding) {
+	for _, doubt := range d.doubts {
+		var names []string
+		for _, path := range doubt.paths {
+			stored, _ := path.Find(d.After)
+			byDefault, _ := path.Find(fresh)
+			if stored != nil && !object.Equal(stored, byDefault) {
+				names = append(names, path.String())
+			}
+		}
+		if names != nil {
+			findings = append(findings, Finding{
+				Severity: Warning, Code: Stays, Message: strings.Replace(doubt.why, "%s", text.Few(names, 30), 1),
+				Hint: "to change one, give it a value in the manifest; null removes one that the server does not fill in",
+			})
+		}
+	}
+	return findings
+}
+
+// appliedInOtherVersion reports whether the manifest has moved to an API version in which
+// some of the fields that were applied have other paths.
+func (d *draft) appliedInOtherVersion() bool {
+	isLost := func(path fieldpath.Path) bool {
+		value, _ := path.Find(d.Before)
+		return value == nil && path[0].Field != "metadata"
+	}
+	lost := false
+	if d.state != nil && !d.wasServerSide() {
+		last := d.lastApplied()
+		if last != nil && last["apiVersion"] != d.manifest.APIVersion {
+			d.shape().walk(cursor{typ: d.typ}, last, func(p part, _ bool) { lost = lost || isLost(p.path) })
+		}
+		return lost
+	}
+	for _, e := range d.holders.entries() {
+		if e.class == own && e.APIVersion != d.manifest.APIVersion {
+			e.fields.Iterate(func(path smd.Path) { lost = lost || isLost(pathOf(path)) })
+		}
+	}
+	return lost
+}
+
+// withConvertedFields adds to the baseline the fields that only we can have set, whatever
+// their paths were in the old version. It returns false if another manager may have.
+func (d *draft) withConvertedFields(m *merger) bool {
+	isShared := slices.ContainsFunc(d.holders.entries(), func(e entry) bool {
+		return e.class != own && e.Subresource != "status" && e.APIVersion != d.manifest.APIVersion && touches(e.fields, fieldpath.Path{}.Field("spec"))
+	})
+	if isShared {
+		return false
+	}
+	for _, path := range m.unexplained(d.Before) {
+		if path[0].Field != "metadata" && !touches(m.of(retired), path) && !slices.ContainsFunc(path, func(s fieldpath.Step) bool { return s.IsItem }) {
+			value, _ := path.Find(d.Before)
+			m.base.content = object.Get[object.Map](path.With(m.base.content, value))
+		}
+	}
+	return true
+}
