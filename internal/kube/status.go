@@ -32,6 +32,9 @@ func errorOf(response *http.Response) error {
 	if seconds, err := strconv.ParseInt(response.Header.Get("Retry-After"), 10, 32); err == nil {
 		status.Details.RetryAfterSeconds = int32(seconds)
 	}
+	if denialPreamble.MatchString(status.Message) {
+		status = asForbidden(status)
+	}
 	return &apierrors.StatusError{ErrStatus: status}
 }
 

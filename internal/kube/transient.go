@@ -22,7 +22,8 @@ func isTransient(err error) bool {
 		return true
 	case http.StatusInternalServerError:
 		// Most are for good: an unknown field, an object too large for etcd.
-		return apierrors.IsServerTimeout(err) || containsAny(err.Error(), "etcdserver: leader changed", "etcdserver: request timed out", "etcdserver: no leader")
+		unquoted, _, _ := strings.Cut(err.Error(), `"`)
+		return apierrors.IsServerTimeout(err) || containsAny(unquoted, "etcdserver: leader changed", "etcdserver: request timed out", "etcdserver: no leader")
 	default:
 		return false
 	}
