@@ -20,31 +20,43 @@ type Cause struct {
 // Causes cuts an error down to its reasons. The server's own text can hold the
 // whole object, live data included. With secret set, no value is quoted at all.
 func Causes(err error, secret bool) []Cause {
-	status := kube.StatusOf(err)
-	if causes := decodingCauses(err.Error()); causes != nil {
+	causes := reasonsOf(err, secret)
+	markImmutable(causes, err, secret)
+	return causes
+}
+
+func reasonsOf(err error, secret bool) []Cause {
+	if causes := decodingCauses(err); causes != nil {
 		return causes
 	}
+	status := kube.StatusOf(err)
 	var causes []Cause
+	seen := map[Cause]bool{}
 	for _, c := range status.Details.Causes {
-		message := firstLine(withoutValue(c.Message, secret))
+		cause := Cause{Field: c.Field, Message: firstLine(withoutValues(c.Message, secret))}
 		if c.Field == "<nil>" || c.Field == "patch" {
-			c.Field = ""
+			cause.Field = ""
 		}
-		cause := Cause{Field: c.Field, Message: message, Immutable: status.Reason == "Invalid" && saysImmutable(message)}
-		if !slices.Contains(causes, cause) && !strings.Contains(message, "some validation rules were not checked") {
+		saysNothing := cause.Field == "" && strings.Contains(cause.Message, "some validation rules were not checked")
+		if !seen[cause] && !saysNothing {
 			causes = append(causes, cause)
 		}
+		seen[cause] = true
 	}
-	// An admission error repeats itself as a cause, without saying who denied it.
-	if causes == nil || status.Reason != "Invalid" || strings.Contains(status.Message, " denied ") {
-		return []Cause{{Message: withoutValue(strings.TrimPrefix(err.Error(), "Internal error occurred: "), secret)}}
+	// A denial repeats itself as a cause, without saying who denied it.
+	if causes == nil || status.Reason != "Invalid" || kube.IsDenial(err) {
+		return []Cause{{Message: withoutValues(strings.TrimPrefix(err.Error(), "Internal error occurred: "), secret)}}
 	}
 	return causes
 }
 
 // decodingCauses reads the errors that come before validation, which have their
 // fields only in the text.
-func decodingCauses(message string) []Cause {
+func decodingCauses(err error) []Cause {
+	if kube.IsDenial(err) {
+		return nil
+	}
+	message := err.Error()
 	var causes []Cause
 	if at := strings.LastIndex(message, "strict decoding error: "); at >= 0 {
 		for _, m := range regexp.MustCompile(`unknown field ("(?:[^"\\]|\\.)*")`).FindAllStringSubmatch(message[at:], -1) {
@@ -70,51 +82,10 @@ func decodingCauses(message string) []Cause {
 	return causes
 }
 
-// withoutValue drops the value from `Invalid value: VALUE: reason` unless it is a
-// short scalar that may be shown.
-func withoutValue(message string, secret bool) string {
-	before, rest, ok := strings.Cut(message, " value: ")
-	if !ok {
-		return message
-	}
-	value := rest[:valueLength(rest)]
-	if !secret && len(value) <= 80 && !strings.ContainsAny(value, "{[") {
-		return message
-	}
-	return before + " value" + rest[len(value):]
-}
-
-// valueLength finds the ": " that ends a value in JSON or Go syntax.
-func valueLength(s string) int {
-	for i, depth := 0, 0; i < len(s); i++ {
-		switch s[i] {
-		case '"':
-			if quoted, err := strconv.QuotedPrefix(s[i:]); err == nil {
-				i += len(quoted) - 1
-			}
-		case '{', '[', '(':
-			depth++
-		case '}', ']', ')':
-			depth--
-		case ':':
-			if depth == 0 && strings.HasPrefix(s[i:], ": ") {
-				return i
-			}
-		}
-	}
-	return len(s)
-}
-
 // firstLine drops the diff that follows the refusal to update a Pod or a claim.
 func firstLine(message string) string {
 	message, _, _ = strings.Cut(message, "\n")
 	return strings.TrimSpace(message)
-}
-
-// saysImmutable has to go by the wording: the server has no cause type for it.
-func saysImmutable(message string) bool {
-	return containsAny(strings.ToLower(message), "immutable", "may not change", "may not be changed", "cannot change", "cannot be changed") ||
-		strings.Contains(message, "updates to ") && strings.Contains(message, " are forbidden")
 }
 
 func containsAny(s string, parts ...string) bool {

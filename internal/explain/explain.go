@@ -141,7 +141,7 @@ func MissingRight(err error) string {
 	if denied, ok := errors.AsType[*kube.DeniedError](err); ok {
 		return describeRight(denied.Verb, denied.Target.GroupResource().String(), denied.Target.Namespace)
 	}
-	if kube.StatusCode(err) != http.StatusForbidden {
+	if kube.StatusCode(err) != http.StatusForbidden || kube.IsDenial(err) {
 		return ""
 	}
 	m := regexp.MustCompile(`cannot (\w+) resource "([^"]+)" in API group "([^"]*)"(?: in the namespace "([^"]+)")?`).FindStringSubmatch(err.Error())

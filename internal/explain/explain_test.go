@@ -24,7 +24,7 @@ func answer(code int32, message string) error {
 
 func invalid(field, message string) error {
 	return &apierrors.StatusError{ErrStatus: metav1.Status{
-		Code: 422, Reason: metav1.StatusReasonInvalid, Message: "it is invalid",
+		Code: 422, Reason: metav1.StatusReasonInvalid, Message: "it is invalid: " + message,
 		Details: &metav1.StatusDetails{Causes: []metav1.StatusCause{{Field: field, Message: message}}},
 	}}
 }
@@ -40,12 +40,17 @@ func TestCauses(t *testing.T) {
 		secret bool
 		want   explain.Cause
 	}{
-		"a short value is kept":   {invalid("port", "Invalid value: 99999: too high"), false, explain.Cause{Field: "port", Message: "Invalid value: 99999: too high"}},
-		"but not a Secret's":      {invalid("data", `Invalid value: "a: b": wrong`), true, explain.Cause{Field: "data", Message: "Invalid value: wrong"}},
-		"nor a whole struct":      {invalid("spec", `Invalid value: {"a":"b: c"}: field is immutable`), false, explain.Cause{Field: "spec", Message: "Invalid value: field is immutable", Immutable: true}},
-		"unknown to a patch":      {answer(400, `{"huge":1}: strict decoding error: unknown field "spec.x"`), false, explain.Cause{Field: "spec.x", Message: "unknown field", Unknown: true}},
-		"unknown to an apply":     {answer(500, "failed to create typed patch object (a/b; v1): .spec.x: field not declared in schema"), false, explain.Cause{Field: "spec.x", Message: "unknown field", Unknown: true}},
-		"an error with no causes": {answer(500, "Internal error occurred: boom"), false, explain.Cause{Message: "boom"}},
+		"a short value is kept":            {invalid("port", "Invalid value: 99999: too high"), false, explain.Cause{Field: "port", Message: "Invalid value: 99999: too high"}},
+		"but not a Secret's":               {invalid("data", `Invalid value: "a: b": wrong`), true, explain.Cause{Field: "data", Message: "Invalid value: wrong"}},
+		"nor a whole struct":               {invalid("spec", `Invalid value: {"a":"b: c"}: field is immutable`), false, explain.Cause{Field: "spec", Message: "Invalid value: field is immutable", Immutable: true}},
+		"unknown to a patch":               {answer(400, `{"huge":1}: strict decoding error: unknown field "spec.x"`), false, explain.Cause{Field: "spec.x", Message: "unknown field", Unknown: true}},
+		"unknown to an apply":              {answer(500, "failed to create typed patch object (a/b; v1): .spec.x: field not declared in schema"), false, explain.Cause{Field: "spec.x", Message: "unknown field", Unknown: true}},
+		"a reason where no value is":       {invalid("a", "Required value: a key must have a default or be listed among the properties that [the schema] requires"), true, explain.Cause{Field: "a", Message: "Required value: a key must have a default or be listed among the properties that [the schema] requires"}},
+		"a rule on an object has no value": {invalid("spec", "Invalid value: no tls for [HTTP, TCP]: remove it"), true, explain.Cause{Field: "spec", Message: "Invalid value: no tls for [HTTP, TCP]: remove it"}},
+		"a value in Go's syntax":           {invalid("spec", `Invalid value: map[string]interface {}{"a":"b: c"}: wrong`), false, explain.Cause{Field: "spec", Message: "Invalid value: wrong"}},
+		"a value says nothing":             {invalid("a", `Invalid value: "immutable": wrong`), false, explain.Cause{Field: "a", Message: `Invalid value: "immutable": wrong`}},
+		"nor do the allowed ones":          {invalid("a", `Unsupported value: "x": supported values: "immutable"`), false, explain.Cause{Field: "a", Message: `Unsupported value: "x": supported values: "immutable"`}},
+		"an error with no causes":          {answer(500, "Internal error occurred: boom"), false, explain.Cause{Message: "boom"}},
 	} {
 		if diff := cmp.Diff([]explain.Cause{test.want}, explain.Causes(test.err, test.secret)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
@@ -70,6 +75,8 @@ func TestObstacleIn(t *testing.T) {
 		{answer(403, `serviceaccount "runner" not found`), waitsFor("", "ServiceAccount", "shop", "runner")},
 		{answer(403, "no PriorityClass with name high was found"), waitsFor("scheduling.k8s.io", "PriorityClass", "", "high")},
 		{answer(403, "exceeded quota: none"), explain.Obstacle{Kind: explain.OverQuota}},
+		{answer(403, `pods "quota" is forbidden: no`), explain.Obstacle{Kind: explain.Denied, Reason: "no"}},
+		{invalid("spec.args", `Invalid value: "failed calling webhook": wrong`), explain.Obstacle{Kind: explain.FailsSchema}},
 		{invalid("spec.size", "Required value"), explain.Obstacle{Kind: explain.FailsSchema}},
 		{
 			answer(500, `failed calling webhook "h.example.com": Post "https://hook.system.svc:443/": refused`),

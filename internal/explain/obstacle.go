@@ -43,10 +43,12 @@ func ObstacleIn(err error, id object.ID) Obstacle {
 		return waitsFor(object.NamespaceID(id.Namespace))
 	case kube.IsNotServed(err):
 		return Obstacle{Kind: KindNotServed}
+	case kube.IsDenial(err):
+		return Obstacle{Kind: Denied, Reason: err.Error()}
+	case code == http.StatusUnprocessableEntity, decodingCauses(err) != nil: // these quote the manifest
+		return Obstacle{Kind: FailsSchema}
 	case containsAny(err.Error(), "failed calling webhook", "conversion webhook for"):
 		return webhookObstacle(err.Error())
-	case isDenial(err.Error()):
-		return Obstacle{Kind: Denied, Reason: err.Error()}
 	case id.Group == "rbac.authorization.k8s.io" && (code == http.StatusForbidden || code == http.StatusNotFound):
 		return Obstacle{Kind: RoleMissing}
 	case code == http.StatusForbidden:
@@ -67,6 +69,9 @@ func webhookObstacle(message string) Obstacle {
 }
 
 func admissionObstacle(message string, id object.ID) Obstacle {
+	if _, reason, named := strings.Cut(message, " is forbidden: "); named {
+		message = reason
+	}
 	account := capture(message, `serviceaccount "([^"]+)" not found`)
 	priority := capture(message, `no PriorityClass with name (\S+) was found`)
 	runtime := capture(message, `RuntimeClass "([^"]+)" not found`)
@@ -79,14 +84,10 @@ func admissionObstacle(message string, id object.ID) Obstacle {
 		return waitsFor(object.ID{Group: "node.k8s.io", Kind: "RuntimeClass", Name: runtime})
 	case containsAny(message, "violates PodSecurity"):
 		return waitsFor(object.NamespaceID(id.Namespace))
-	case containsAny(message, "quota", "usage per", "ratio per"):
+	case containsAny(ownWords(message), "quota", "usage per", "ratio per"):
 		return Obstacle{Kind: OverQuota}
 	}
 	return Obstacle{Kind: Denied, Reason: message}
-}
-
-func isDenial(message string) bool {
-	return containsAny(message, " denied the request", " denied request")
 }
 
 // Words returns what in a denial could be the name of an object.

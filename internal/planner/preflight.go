@@ -103,7 +103,11 @@ func (k checker) dryRun(ctx context.Context, o *remote.Object) error {
 	if o.Change.IsTask() && o.Change.Action == plan.Configured && kube.StatusCode(err) != 0 {
 		return nil // it is replaced, and that is checked when it is scheduled
 	}
-	if k.Options.Merge.For(o.Change.Manifest).Replace && o.Change.Action == plan.Configured && merge.IsReplaceable(o.Change.ID) && explain.IsOnlyImmutable(err) {
+	if o.Change.Action != plan.Configured || !merge.IsReplaceable(o.Change.ID) || !explain.MayBeImmutable(err) {
+		return err
+	}
+	err = o.CompareWithCreation(ctx, err)
+	if k.Options.Merge.For(o.Change.Manifest).Replace && explain.IsOnlyImmutable(err) {
 		return k.planReplacement(ctx, o)
 	}
 	return err

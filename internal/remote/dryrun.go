@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kapply/kapply/internal/explain"
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
@@ -85,6 +86,14 @@ func (o *Object) DryRunDeletion(ctx context.Context) error {
 func (c *Client) isServedLocally(ctx context.Context, gv schema.GroupVersion) bool {
 	ask, _ := c.servedLocally.LoadOrStore(gv, sync.OnceValue(func() bool { return c.Kube.ServesItself(ctx, gv) }))
 	return ask.(func() bool)()
+}
+
+// CompareWithCreation adds to the error of an update what the server makes of the same
+// manifest as a new object. That tells an immutable field from a wrong value.
+func (o *Object) CompareWithCreation(ctx context.Context, update error) error {
+	d := o.client.Merge.Replacement(o.Change.Manifest, o.Change.ParseLive())
+	_, err := o.client.Open(o.Change).send(ctx, d.DryRun, true) // its warnings are not the update's
+	return explain.Compared(update, err)
 }
 
 // DryRunReplacement returns nil if the server would take both halves of a replacement.

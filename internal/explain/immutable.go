@@ -1,0 +1,147 @@
+package explain
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/rules"
+	"github.com/kapply/kapply/internal/text"
+)
+
+// The server has no type of cause for an immutable field. The evidence for one is that
+// it refuses an update and takes the same manifest as a new object. Only where that
+// cannot be tried, or fails too, does the wording decide.
+
+// comparedError is a failed update, with the answer to a dry run that creates the object.
+type comparedError struct {
+	error
+	creation error // nil if it passed
+}
+
+func (e comparedError) Unwrap() error { return e.error }
+
+// MayBeImmutable reports whether a failed update is worth comparing with a creation.
+// A denial has to point at a field or speak of immutability: a rule against all updates,
+// such as a change freeze, is not one to get around by replacing the object.
+func MayBeImmutable(err error) bool {
+	if kube.IsDenial(err) {
+		namesField := func(c metav1.StatusCause) bool { return c.Field != "" }
+		return saysImmutable(err.Error()) || apierrors.IsInvalid(err) && slices.ContainsFunc(kube.StatusOf(err).Details.Causes, namesField)
+	}
+	return apierrors.IsInvalid(err) && decodingCauses(err) == nil
+}
+
+// Compared returns the error of an update with the evidence of a dry run that creates
+// the same object.
+func Compared(update, creation error) error {
+	if apierrors.IsAlreadyExists(creation) { // the name is looked at last
+		creation = nil
+	}
+	return comparedError{update, creation}
+}
+
+// IsOnlyImmutable reports whether an update failed for immutability alone.
+func IsOnlyImmutable(err error) bool { return allImmutable(Causes(err, true)) }
+
+func allImmutable(causes []Cause) bool {
+	return !slices.ContainsFunc(causes, func(cause Cause) bool { return !cause.Immutable })
+}
+
+// markImmutable judges the causes of an error.
+func markImmutable(causes []Cause, err error, secret bool) {
+	if !MayBeImmutable(err) {
+		return
+	}
+	compared, isCompared := errors.AsType[comparedError](err)
+	isProven := isCompared && compared.creation == nil
+	ofCreation := map[Cause]bool{}
+	if compared.creation != nil {
+		for _, cause := range reasonsOf(compared.creation, secret) {
+			ofCreation[cause] = true
+		}
+	}
+	for i, cause := range causes {
+		causes[i].Immutable = isProven || !kube.IsDenial(err) && !ofCreation[cause] && saysImmutable(cause.Message)
+	}
+}
+
+var (
+	immutability = regexp.MustCompile(`(?i)\b(immutable|(may not|cannot) (change|be changed)|updates to .* are forbidden)\b`)
+	quotation    = regexp.MustCompile(`"(\\.|[^"\\])*"`)
+)
+
+// saysImmutable reads only the server's own words, and none that it quotes.
+func saysImmutable(message string) bool { return immutability.MatchString(ownWords(message)) }
+
+func ownWords(message string) string {
+	return quotation.ReplaceAllString(withoutValues(message, true), `""`)
+}
+
+// immutable turns the problem of an immutable cause into one that says what to do.
+func (r rejection) immutable(p plan.Problem, cause Cause, soleFault bool) plan.Problem {
+	c := r.change
+	p.Code = plan.CodeImmutable
+	if cause.Field != "" && saysImmutable(cause.Message) {
+		p = r.withChangedFields(p, cause)
+	}
+	switch {
+	case !merge.IsReplaceable(c.ID):
+		p.Hint = "keep the live value; kapply never replaces a " + c.ID.Kind
+	case c.ID.Type() == "PersistentVolumeClaim", c.ID.Type() == "PersistentVolume":
+		p.Hint = "keep the live value; to change it, add a new " + c.ID.Kind + " and copy the data over"
+	case soleFault && r.options.Merge.For(c.Manifest).Replace:
+		p.Hint = "run again: --force replaces an object only if the plan could foresee it"
+	case soleFault && r.options.Operation == plan.Apply:
+		p.Hint, p.Flags = "--force deletes the object and creates it anew", []string{"--force"}
+		p.Rule = merge.Suggest(rules.KeyReplace, "true")
+	default:
+		p.Hint = "keep the live value, or fix the other errors and let `kapply apply --force` replace the object"
+	}
+	return p
+}
+
+// withChangedFields names the fields that change. The server names only what encloses
+// them, often all of spec.
+func (r rejection) withChangedFields(p plan.Problem, cause Cause) plan.Problem {
+	c := r.change
+	p.Message = cause.Field + " is immutable"
+	if paths := changedWithin(c, cause); paths != nil {
+		names := make([]string, len(paths))
+		for i, path := range paths {
+			names[i] = path.String()
+		}
+		p.Position = c.PositionOf(c.AsWritten(), paths[0])
+		p.Message = fmt.Sprintf("%s cannot change: it is immutable", text.Few(names, 3))
+	}
+	if !kube.IsBuiltIn(c.ID.Group) { // the author of a CRD may have more to say
+		p.Message += " (" + strings.TrimPrefix(withoutValues(cause.Message, true), "Invalid value: ") + ")"
+	}
+	return p
+}
+
+func changedWithin(c *plan.Change, cause Cause) (paths []fieldpath.Path) {
+	before, after := c.BeforeAndAfter()
+	for _, change := range fieldpath.Compare(nil, before, after) {
+		path := change.Path.String()
+		if path != cause.Field && strings.HasPrefix(path, cause.Field) && !isListedAsMutable(change.Path, cause.Message) {
+			paths = append(paths, change.Path)
+		}
+	}
+	return paths
+}
+
+// isListedAsMutable reads messages such as a StatefulSet's, "updates to
+// statefulset spec for fields other than 'replicas', 'template' … are forbidden".
+func isListedAsMutable(path fieldpath.Path, message string) bool {
+	return len(path) > 1 && strings.Contains(message, "'"+path[1].Field+"'")
+}
