@@ -117,7 +117,7 @@ func (m Masker) hide(content, other object.Map, side string) object.Map {
 func withoutCopies(content object.Map, redactor object.Redactor) object.Map {
 	for key, value := range object.Get[object.Map](content, "metadata", "annotations") {
 		text := object.Get[string](value)
-		if key == object.AnnotationLastApplied || strings.HasPrefix(text, "{") && redactor.Redact(text) != text {
+		if key == object.AnnotationLastApplied || strings.HasPrefix(text, "{") && redactor.IsQuotedIn(text) {
 			content = object.With(content, object.Masked, "metadata", "annotations", key)
 		}
 	}

@@ -1,12 +1,7 @@
 package object
 
 import (
-	"cmp"
-	"encoding/base64"
-	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -68,94 +63,6 @@ func isMetadataField(name string) bool {
 	}, name)
 }
 
-// short is the length under which a value, such as "prod", turns up by chance.
-const short = 6
-
 func (r Redactor) isCopiedIn(text string) bool {
-	return slices.ContainsFunc(r.values, func(value string) bool { return len(value) >= short && strings.Contains(text, value) })
-}
-
-// Redactor removes the values of Secrets from text that a server or a webhook
-// wrote. The zero Redactor removes nothing.
-type Redactor struct{ values []string }
-
-// NewRedactor collects the values of those objects that are Secrets.
-func NewRedactor(objects ...Map) Redactor {
-	forms := map[string]bool{}
-	for _, m := range objects {
-		if !IsSecret(m) {
-			continue
-		}
-		for _, section := range []string{"data", "stringData"} {
-			for _, value := range Get[Map](m, section) {
-				if value != nil {
-					addForms(forms, fmt.Sprint(value))
-				}
-			}
-		}
-	}
-	return redactorOf(forms)
-}
-
-// JoinRedactors returns one that removes what any of them does.
-func JoinRedactors(redactors []Redactor) Redactor {
-	forms := map[string]bool{}
-	for _, r := range redactors {
-		for _, value := range r.values {
-			forms[value] = true
-		}
-	}
-	return redactorOf(forms)
-}
-
-func redactorOf(forms map[string]bool) Redactor {
-	delete(forms, "")
-	// Longest first, so that no value survives in part.
-	return Redactor{slices.SortedFunc(maps.Keys(forms), func(a, b string) int {
-		return cmp.Or(len(b)-len(a), strings.Compare(a, b))
-	})}
-}
-
-// addForms adds each way in which a message may spell a value.
-func addForms(forms map[string]bool, value string) {
-	spellings := []string{value, base64.StdEncoding.EncodeToString([]byte(value))}
-	if plain, err := base64.StdEncoding.DecodeString(value); err == nil {
-		spellings = append(spellings, string(plain))
-	}
-	for _, s := range spellings {
-		for _, quoted := range []string{strconv.Quote(s), string(encode(s, true))} {
-			forms[quoted[1:len(quoted)-1]] = true
-		}
-		forms[s], forms[strings.TrimSpace(s)] = true, true
-	}
-}
-
-// Redact masks the values in text. A value of a few characters is masked only
-// as a whole word: masking it inside words would spell it out.
-func (r Redactor) Redact(text string) string {
-	for _, value := range r.values {
-		if len(value) >= short {
-			text = strings.ReplaceAll(text, value, Masked)
-		} else {
-			text = maskWord(text, value)
-		}
-	}
-	return text
-}
-
-func maskWord(text, word string) string {
-	inWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i] >= '0' && text[i] <= '9' || text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z')
-	}
-	var out strings.Builder
-	for i := 0; i < len(text); {
-		if strings.HasPrefix(text[i:], word) && !inWord(i-1) && !inWord(i+len(word)) {
-			out.WriteString(Masked)
-			i += len(word)
-		} else {
-			out.WriteByte(text[i])
-			i++
-		}
-	}
-	return out.String()
+	return slices.ContainsFunc(r.forms, func(value string) bool { return len(value) >= short && strings.Contains(text, value) })
 }
