@@ -19,7 +19,8 @@ import (
 func (r *reader) readKustomization(ctx context.Context, folder string) {
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified // as kubectl, so that lines match its output
-	resources, err := krusty.MakeKustomizer(options).Run(notingDisk{filesys.MakeFsOnDisk(), r}, folder)
+	disk := notingDisk{filesys.MakeFsOnDisk(), r, map[string][]byte{}}
+	resources, err := krusty.MakeKustomizer(options).Run(disk, folder)
 	var rendered []byte
 	if err == nil {
 		rendered, err = resources.AsYaml()
@@ -29,7 +30,7 @@ func (r *reader) readKustomization(ctx context.Context, folder string) {
 		if strings.HasSuffix(err.Error(), "--enable-helm") {
 			hint = "kapply runs no other program; render it first: kustomize build --enable-helm " + text.Shell(folder) + " | kapply apply -f -"
 		}
-		r.fail(folder, "kustomize: "+withoutContent(err.Error()), hint)
+		r.fail(folder, "kustomize: "+redactorOfFiles(disk.files).Redact(withoutContent(err.Error())), hint)
 		return
 	}
 	r.readStream(ctx, folder+" (kustomize output)", bytes.NewReader(rendered))
@@ -39,11 +40,14 @@ func (r *reader) readKustomization(ctx context.Context, folder string) {
 type notingDisk struct {
 	filesys.FileSystem
 	reader *reader
+	files  map[string][]byte
 }
 
 func (d notingDisk) ReadFile(path string) ([]byte, error) {
 	d.reader.noteRead(os.Stat(path))
-	return d.FileSystem.ReadFile(path)
+	content, err := d.FileSystem.ReadFile(path)
+	d.files[path] = content
+	return content, err
 }
 
 // withoutContent cuts an error of kustomize where it starts to quote its input,
@@ -51,7 +55,7 @@ func (d notingDisk) ReadFile(path string) ([]byte, error) {
 // quotes whole, comes the reason.
 func withoutContent(message string) string {
 	message = regexp.MustCompile("(?s) with config: `.*`: ").ReplaceAllString(message, ": ")
-	quoting := regexp.MustCompile("literal source|env source|\\n|[{`]|map\\[|\\[patch|patch: |(?i)data:|unknown anchor")
+	quoting := regexp.MustCompile("literal source|env source|\\n|[{`]|map\\[|\\[patch|patch: |(?i)data:|unknown anchor|for value|invalid utf8 bytes")
 	if at := quoting.FindStringIndex(message); at != nil {
 		return strings.TrimSpace(message[:at[1]]) + " …"
 	}
