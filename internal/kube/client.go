@@ -159,7 +159,9 @@ func (c *Client) send(a *attempt, r request, answer *Answer, read func(io.Reader
 	warnings, _ := utilnet.ParseWarningHeaders(response.Header.Values("Warning")) // a malformed one is not worth failing for
 	answer.Warnings = answer.Warnings[:0]
 	for _, w := range warnings {
-		answer.Warnings = append(answer.Warnings, strings.TrimSpace(w.Text))
+		if w.Code == 299 { // the others are a proxy's
+			answer.Warnings = append(answer.Warnings, strings.TrimSpace(w.Text))
+		}
 	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		return errorOf(response)

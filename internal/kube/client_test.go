@@ -94,3 +94,13 @@ func TestAnAggregatedAPIThatIsDownIsNamed(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+func TestAProxysWarningIsNotTheServers(t *testing.T) {
+	client, _ := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Add("Warning", `214 proxy "Transformation applied"`)
+	})
+	answer, err := client.Create(t.Context(), configMap("shop", "a"), []byte(`{}`), WriteOptions{})
+	if err != nil || len(answer.Warnings) > 0 {
+		t.Errorf("got %q and %v", answer.Warnings, err)
+	}
+}
