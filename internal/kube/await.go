@@ -2,6 +2,7 @@ package kube
 
 import (
 	"context"
+	"errors"
 	"io"
 	"maps"
 	"net/http"
@@ -35,7 +36,7 @@ func (c *Client) Await(ctx context.Context, awaited []Awaited, form Form) error 
 	for _, a := range awaited {
 		collection := Target{Resource: a.Resource, Namespace: a.Namespace}
 		if followers[collection] == nil {
-			query := Query{Resource: a.Resource, Namespace: a.Namespace, Labels: object.LabelManaged + "=true", Form: form}
+			query := Query{Resource: a.Resource, Namespace: a.Namespace, Labels: object.LabelManaged + "=true", Form: form, optional: true}
 			followers[collection] = &follower{Client: c, query: query, pending: map[string]Awaited{}}
 		}
 		followers[collection].pending[a.Name] = a
@@ -81,7 +82,7 @@ func (f *follower) advance(ctx context.Context) (pause time.Duration, err error)
 	}
 	code := StatusCode(err)
 	switch {
-	case !f.mustPoll && (code == http.StatusForbidden || code == http.StatusMethodNotAllowed || code == http.StatusNotFound):
+	case errors.Is(err, errListRefused), !f.mustPoll && (code == http.StatusForbidden || code == http.StatusMethodNotAllowed || code == http.StatusNotFound):
 		f.mustPoll = true
 		return 0, nil
 	case code == http.StatusGone:

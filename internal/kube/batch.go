@@ -124,7 +124,7 @@ func (b batch) scan(ctx context.Context, q Query, pending map[[2]string]*Wanted,
 		return false
 	}
 	strangers := 8 * len(pending) // a GET costs about as much as that many items
-	q.PageSize = min(strangers+len(pending), maxPageSize)
+	q.PageSize, q.optional = min(strangers+len(pending), maxPageSize), true
 	strangersBytes := 1 << 20
 	for _, w := range pending {
 		strangersBytes += 8 * w.Size

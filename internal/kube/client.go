@@ -99,6 +99,7 @@ type request struct {
 	accept      string
 	contentType string
 	body        []byte
+	optional    bool
 }
 
 // Answer is the server's reply. It says something even beside an error.
@@ -131,6 +132,9 @@ func (c *Client) stream(ctx context.Context, r request, read func(io.Reader) err
 	err := c.retrier.do(ctx, r.target.Group, isWrite, func(a *attempt) error {
 		err := c.send(a, r, &answer, read)
 		answer.Uncertain = answer.Uncertain || isWrite && mayHaveLanded(err)
+		if r.optional && isNotWorthWaitingFor(a, err) {
+			return errListRefused
+		}
 		if c.isAggregatedAPIDown(a, r.target.GroupVersion(), err) {
 			return &UnavailableError{r.target.GroupVersion()}
 		}

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -49,10 +50,21 @@ type Query struct {
 	Labels, Fields string
 	Form           Form
 	PageSize       int // 0 for the default
+
+	optional bool // GETs can do its work
+}
+
+// errListRefused is the end of an optional query.
+var errListRefused = errors.New("the server does not list these objects now")
+
+// isNotWorthWaitingFor tells a moment's load from a watch cache that cannot start, as
+// behind a dead conversion webhook. Lists then get 429 for good, while GETs work.
+func isNotWorthWaitingFor(a *attempt, err error) bool {
+	return StatusCode(err) == http.StatusTooManyRequests && (a.number > 0 || StatusOf(err).Details.RetryAfterSeconds > 1)
 }
 
 func (q Query) request() request {
-	r := request{method: http.MethodGet, target: Target{Resource: q.Resource, Namespace: q.Namespace}, query: url.Values{}}
+	r := request{method: http.MethodGet, target: Target{Resource: q.Resource, Namespace: q.Namespace}, query: url.Values{}, optional: q.optional}
 	for key, selector := range map[string]string{"labelSelector": q.Labels, "fieldSelector": q.Fields} {
 		if selector != "" {
 			r.query.Set(key, selector)
