@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
-	"syscall"
 
 	"github.com/fatih/color"
 	"golang.org/x/term"
@@ -55,7 +55,7 @@ func (c *console) write(w io.Writer, write func(io.Writer) error) error {
 	defer c.mutex.Unlock()
 	c.eraseStatus()
 	err := write(w)
-	if errors.Is(err, syscall.EPIPE) {
+	if isClosedPipe(err, runtime.GOOS) {
 		return nil
 	}
 	return err

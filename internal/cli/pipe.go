@@ -1,0 +1,13 @@
+package cli
+
+import (
+	"errors"
+	"syscall"
+)
+
+// isClosedPipe reports whether a write failed because its reader has gone. Windows has
+// two errors of its own for that, whose numbers mean other things elsewhere.
+func isClosedPipe(err error, system string) bool {
+	const brokenPipe, noData = syscall.Errno(109), syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) || system == "windows" && (errors.Is(err, brokenPipe) || errors.Is(err, noData))
+}
