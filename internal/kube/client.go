@@ -40,7 +40,7 @@ func New(config *rest.Config, cacheDir string) (*Client, error) {
 	config.Timeout = 0 // the retrier keeps time; a limit here would cut watches short
 
 	var err error
-	c.http, err = rest.HTTPClientFor(config)
+	c.http, err = httpClientFor(config)
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +146,7 @@ func (c *Client) stream(ctx context.Context, r request, read func(io.Reader) err
 func (c *Client) send(a *attempt, r request, answer *Answer, read func(io.Reader) error) error {
 	address := *c.base
 	address.Path, address.RawQuery = path.Join("/", address.Path, r.target.path()), r.query.Encode()
-	req, err := http.NewRequestWithContext(a.ctx, r.method, address.String(), bytes.NewReader(r.body))
+	req, err := http.NewRequestWithContext(a.ctx, r.method, address.String(), nil)
 	if err != nil {
 		return err
 	}
@@ -154,7 +154,7 @@ func (c *Client) send(a *attempt, r request, answer *Answer, read func(io.Reader
 	if r.contentType != "" {
 		req.Header.Set("Content-Type", r.contentType)
 	}
-	response, err := c.http.Do(req)
+	response, err := a.exchange(c.http, req, r.body)
 	if err != nil {
 		return err
 	}

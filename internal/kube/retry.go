@@ -31,7 +31,8 @@ type retrier struct {
 	silence  time.Duration // how long one attempt waits for the server
 	window   time.Duration // how long one request is tried again
 	answered atomic.Bool
-	gaveUp   sync.Map // API group, or wholeServer, to error
+	uplink   atomic.Int64 // the bytes of the requests that have no answer yet
+	gaveUp   sync.Map     // API group, or wholeServer, to error
 }
 
 const wholeServer = "/"
@@ -76,7 +77,8 @@ func (r *retrier) do(ctx context.Context, group string, outlivesCtx bool, try fu
 		if err := cmp.Or(ctx.Err(), r.recentFailure(wholeServer), r.recentFailure(group)); err != nil {
 			return true, err
 		}
-		err = runAttempt(ctx, number, silence, outlivesCtx, try)
+		a := &attempt{number: number, silence: silence, uplink: &r.uplink}
+		err = a.run(ctx, outlivesCtx, try)
 		if err == nil || isStatus(err) {
 			r.answered.Store(true)
 		}
@@ -84,8 +86,12 @@ func (r *retrier) do(ctx context.Context, group string, outlivesCtx bool, try fu
 			return true, ctx.Err()
 		}
 		// After a 401 client-go has dropped its token, which may only have expired.
-		mayRenewToken := number == 0 && apierrors.IsUnauthorized(err)
-		if !mayRenewToken && !isTransient(err) {
+		// Each further one would run the credential plugin again.
+		isUnauthorized := apierrors.IsUnauthorized(err)
+		if isUnauthorized && number > 0 {
+			return true, r.giveUp(group, err, 0)
+		}
+		if !isUnauthorized && !isTransient(err) {
 			return true, r.finalError(err)
 		}
 		delay = max(backoff.Step(), delayAskedFor(err))
@@ -122,7 +128,7 @@ func (r *retrier) currentWindow() time.Duration {
 
 func (r *retrier) recentFailure(key string) error {
 	stored, _ := r.gaveUp.Load(key)
-	if last, ok := stored.(failure); ok && time.Since(last.at) < r.window {
+	if last, ok := stored.(failure); ok && last.isRecent(r.window) {
 		return last.err
 	}
 	return nil
@@ -131,6 +137,10 @@ func (r *retrier) recentFailure(key string) error {
 type failure struct {
 	err error
 	at  time.Time
+}
+
+func (f failure) isRecent(window time.Duration) bool {
+	return f.err != nil && time.Since(f.at) < window
 }
 
 func (r *retrier) giveUp(group string, err error, tried time.Duration) error {
