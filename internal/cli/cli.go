@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/pflag"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/klog/v2"
+
+	"github.com/kapply/kapply/internal/progress"
 )
 
 // app is what all commands share.
@@ -38,6 +40,7 @@ func Run(ctx context.Context, commandLine []string, stdin io.Reader, stdout, std
 	}
 	root := a.newRoot()
 	root.SetArgs(withVerbosityJoined(a.args))
+	ctx = progress.WithPause(ctx, a.console.pauseProgress)
 	// What client-go would log comes back as errors too.
 	command, err := root.ExecuteContextC(klog.NewContext(ctx, logr.Discard()))
 	a.console.stopProgress()

@@ -22,6 +22,7 @@ type console struct {
 	stdout, stderr io.Writer
 	color          choice
 	status         status
+	pause          pause
 }
 
 func newConsole(stdout, stderr io.Writer) *console {

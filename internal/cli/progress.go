@@ -53,8 +53,41 @@ func (c *console) setProgress(progress apply.Progress) {
 	c.status.progress = progress
 }
 
+// pause is the time for which a credential plugin may be using the terminal. Every
+// request has one, which is over at once unless the plugin has to run.
+type pause struct {
+	since    time.Time // zero while there is none
+	happened bool
+}
+
+func (p pause) mayHavePrompted() bool {
+	return !p.since.IsZero() && time.Since(p.since) > 20*time.Millisecond
+}
+
+// pauseProgress clears the status line only the first time, when the plugin is sure
+// to run. Doing so for each request would make it flicker.
+func (c *console) pauseProgress() (resume func()) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if !c.pause.happened {
+		c.eraseStatus()
+	}
+	c.pause = pause{since: time.Now(), happened: true}
+	return func() {
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		c.pause.since = time.Time{}
+	}
+}
+
 func (c *console) drawStatus(width int) {
 	const barWidth = 20
+	if c.pause.mayHavePrompted() {
+		c.status.drawn = 0 // the cursor may be anywhere by now
+	}
+	if !c.pause.since.IsZero() {
+		return
+	}
 	p, line := c.status.progress, string(c.status.progress.Phase)
 	if p.Total > 0 && width > 0 {
 		filled := barWidth * p.Done / p.Total
@@ -79,8 +112,8 @@ func (c *console) drawStatus(width int) {
 
 func (c *console) eraseStatus() {
 	const eraseLine, lineUp = "\r\x1b[K", "\x1b[A"
-	if c.status.drawn > 0 {
+	if c.status.drawn > 0 && !c.pause.mayHavePrompted() {
 		_, _ = fmt.Fprint(c.stderr, eraseLine, strings.Repeat(lineUp+eraseLine, c.status.drawn-1))
-		c.status.drawn = 0
 	}
+	c.status.drawn = 0
 }
