@@ -25,6 +25,7 @@ type app struct {
 	stdin   io.Reader
 	console *console
 	config  *genericclioptions.ConfigFlags
+	kuberc  string
 	verbose int
 }
 
@@ -70,6 +71,7 @@ kapply adopt -f deploy/ --ignore spec.replicas`),
 	}
 	flags := root.PersistentFlags()
 	a.config.AddFlags(flags)
+	flags.StringVar(&a.kuberc, "kuberc", "", "The kuberc file whose policy on credential plugins applies")
 	flags.Var(&a.console.color, "color", "When to use colour: auto, always or never")
 	flags.IntVarP(&a.verbose, "verbose", "v", 0, "Name the ignored fields that differ, each object's policy, and the objects behind each count")
 	flags.Lookup("verbose").NoOptDefVal = "1"

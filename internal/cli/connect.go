@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"k8s.io/cli-runtime/pkg/genericclioptions"
+	_ "k8s.io/client-go/plugin/pkg/client/auth" // the auth providers of kubectl, such as oidc
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -19,6 +20,12 @@ func (a *app) connect(options *apply.Options) (*apply.Client, error) {
 		return nil, err
 	}
 	options.Namespace, options.EnforceNamespace, err = a.config.ToRawKubeConfigLoader().Namespace()
+	if err != nil {
+		return nil, err
+	}
+	if config.ExecProvider != nil {
+		config.ExecProvider.PluginPolicy, err = a.pluginPolicy()
+	}
 	if err != nil {
 		return nil, err
 	}
