@@ -23,7 +23,7 @@ type Object struct {
 // decimal list indexes. For a field that is absent it returns the position of
 // the nearest enclosing one.
 func (o Object) PositionOf(path ...string) Position {
-	w := lineWalker{decoder: jsontext.NewDecoder(bytes.NewBuffer(o.JSON)), lines: o.lines, line: o.Line}
+	w := o.walker()
 	found := o.Position
 	kind := w.enter()
 	for _, step := range path {
@@ -43,6 +43,10 @@ type lineWalker struct {
 	line    int
 }
 
+func (o Object) walker() *lineWalker {
+	return &lineWalker{decoder: jsontext.NewDecoder(bytes.NewBuffer(o.JSON)), lines: o.lines, line: o.Line}
+}
+
 // enter reads the first token of a value.
 func (w *lineWalker) enter() jsontext.Kind {
 	delta, n := binary.Varint(w.lines)
@@ -59,24 +63,32 @@ func (w *lineWalker) token() jsontext.Token {
 // seek stops before the child named step of the map or list just entered. If
 // there is none, it stops after the map or list.
 func (w *lineWalker) seek(container jsontext.Kind, step string) bool {
-	if container != '{' && container != '[' {
-		return false
-	}
-	for i := 0; ; i++ {
-		if next := w.decoder.PeekKind(); next == '}' || next == ']' || next == 0 {
-			w.token()
-			return false
-		}
-		var name string
-		if container == '{' {
-			name = w.token().String()
-		} else {
-			name = strconv.Itoa(i)
-		}
-		if name == step {
+	for i := 0; w.hasChild(container); i++ {
+		if w.childName(container, i) == step {
 			return true
 		}
 		const noKey = "\xff" // not UTF-8, so it matches nothing
 		w.seek(w.enter(), noKey)
 	}
+	return false
+}
+
+// hasChild reports whether a map or a list goes on. If not, it reads the closing bracket.
+func (w *lineWalker) hasChild(container jsontext.Kind) bool {
+	if container != '{' && container != '[' {
+		return false
+	}
+	if next := w.decoder.PeekKind(); next == '}' || next == ']' || next == 0 {
+		w.token()
+		return false
+	}
+	return true
+}
+
+// childName reads the next key of a map. A list's item is named by its index.
+func (w *lineWalker) childName(container jsontext.Kind, index int) string {
+	if container == '{' {
+		return w.token().String()
+	}
+	return strconv.Itoa(index)
 }

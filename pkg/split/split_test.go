@@ -154,6 +154,9 @@ func TestPositionOf(t *testing.T) {
 		if got := object.PositionOf(strings.Fields(path)...); got != (Position{"f", want}) {
 			t.Errorf("%s is at %s, want line %d", path, got, want)
 		}
+		if got := object.Index().PositionOf(strings.Fields(path)...); got != (Position{"f", want}) {
+			t.Errorf("the index has %s at %s, want line %d", path, got, want)
+		}
 	}
 }
 
