@@ -24,12 +24,13 @@ func Mask(before, after Map) (Map, Map) {
 }
 
 func (r Redactor) mask(m, other Map, side string) Map {
+	patch := Map{}
 	hide := func(path ...string) {
 		mask := Masked
 		if theirs := Get[any](other, path...); theirs != nil && !Equal(theirs, Get[any](m, path...)) {
 			mask += " (" + side + ")"
 		}
-		m = With(m, mask, path...)
+		put(patch, mask, path)
 	}
 	for key, value := range m {
 		entries, isMap := value.(Map)
@@ -53,7 +54,10 @@ func (r Redactor) mask(m, other Map, side string) Map {
 			}
 		}
 	}
-	return m
+	if len(patch) == 0 {
+		return m
+	}
+	return Patched(m, patch)
 }
 
 func isMetadataField(name string) bool {

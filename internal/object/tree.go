@@ -27,6 +27,17 @@ func With(m Map, value any, path ...string) Map {
 	return out
 }
 
+// put is With in place.
+func put(m Map, value any, path []string) {
+	for _, key := range path[:len(path)-1] {
+		if Get[Map](m, key) == nil {
+			m[key] = Map{}
+		}
+		m = Get[Map](m, key)
+	}
+	m[path[len(path)-1]] = value
+}
+
 // Equal compares two JSON values.
 func Equal(a, b any) bool {
 	switch a := a.(type) {
