@@ -1,15 +1,17 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
-	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/text"
+	"github.com/kapply/kapply/pkg/split"
 )
 
 // rejection explains why the server would not take a change's content.
@@ -25,16 +27,17 @@ func (r rejection) explain(err error) *plan.Change {
 	causes := Causes(err, c.Masker().IsNeeded(written, c.Before()))
 	soleFault := allImmutable(causes)
 	var problems plan.Problems
+	locator, guesses := c.Locator(written), r.spellingGuesses()
 	for _, cause := range causes {
 		cause.Message = text.Cut(redactor.Redact(cause.Message), MaxMessage)
 		p := plan.Problem{
 			Severity: plan.Error, Code: plan.CodeRejected, Field: cause.Field,
-			Position: c.Source.PositionOf(fieldpath.Locate(written, cause.Field)...),
+			Position: locator.OfField(cause.Field),
 			Message:  strings.TrimPrefix(cause.Field+": "+cause.Message, ": "), Hint: r.hint(err, cause),
 		}
 		switch {
 		case cause.Unknown:
-			p.Code, p.Message, p.Hint = merge.UnknownField, fmt.Sprintf("unknown field %q", cause.Field), r.spellingHint(p)
+			p.Code, p.Message, p.Hint = merge.UnknownField, fmt.Sprintf("unknown field %q", cause.Field), cmp.Or(guesses[p.Position], "check its spelling and its indentation")
 		case cause.Immutable && c.Live.Exists():
 			p = r.immutable(p, cause, soleFault)
 		}
@@ -46,14 +49,13 @@ func (r rejection) explain(err error) *plan.Change {
 	return c.With(problems...)
 }
 
-// spellingHint takes over the merge's guess at a misspelt field.
-func (r rejection) spellingHint(unknown plan.Problem) string {
-	for _, p := range r.change.Suspicions(merge.UnknownField) {
-		if p.Position == unknown.Position {
-			return p.Hint
-		}
+// spellingGuesses returns the merge's hint for the first misspelt field of each line.
+func (r rejection) spellingGuesses() map[split.Position]string {
+	guesses := map[split.Position]string{}
+	for _, p := range slices.Backward(r.change.Suspicions(merge.UnknownField)) {
+		guesses[p.Position] = p.Hint
 	}
-	return "check its spelling and its indentation"
+	return guesses
 }
 
 func (r rejection) hint(err error, cause Cause) string {

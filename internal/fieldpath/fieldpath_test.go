@@ -105,7 +105,7 @@ func TestRewriteCopiesLiveValues(t *testing.T) {
 				return s.Want
 			}
 			return s.Live
-		}}.Rewrite(rule, want, parseYAML(t, test.live))
+		}}.Rewrite([]Rule{rule}, want, parseYAML(t, test.live))
 		if diff := cmp.Diff(parseYAML(t, test.result), got) + cmp.Diff(parseYAML(t, test.want), want); diff != "" {
 			t.Errorf("%+v:\n%s", test, diff)
 		}
@@ -133,7 +133,7 @@ func TestLocate(t *testing.T) {
 		"spec.containers[1].image": "spec containers 1 image", `.spec.containers[name="side"].typo`: "spec containers 1",
 		"metadata.annotations[a.io/by]": "metadata annotations a.io/by", "metadata.annotations.a.io/by": "metadata annotations a.io/by", "<nil>": "",
 	} {
-		if got := strings.Join(Locate(parseYAML(t, sample), field), " "); got != want {
+		if got := strings.Join(new(Finder).Locate(parseYAML(t, sample), field), " "); got != want {
 			t.Errorf("%s: got %q, want %q", field, got, want)
 		}
 	}

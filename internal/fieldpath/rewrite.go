@@ -10,6 +10,7 @@ type Site struct {
 	Path       Path
 	Want, Live any  // nil where absent
 	NewItem    bool // it is inside a list item that only the manifest has
+	rule       int  // the position of the rule that matches
 }
 
 // Rewriter replaces the fields of a manifest that rules match.
@@ -20,16 +21,29 @@ type Rewriter struct {
 	Replace func(Site) any
 }
 
-// Rewrite returns want with each site of the rule replaced. It changes neither
-// argument. live may be nil.
-func (w Rewriter) Rewrite(rule Rule, want, live map[string]any) map[string]any {
-	out, _ := w.rewrite(rule.segments, Site{Want: want, Live: live}).(map[string]any)
+// Rewrite returns want with each site of the rules replaced, in one pass for them all. It
+// changes neither argument. live may be nil.
+func (w Rewriter) Rewrite(rules []Rule, want, live map[string]any) map[string]any {
+	tails := make([]tail, len(rules))
+	for i, rule := range rules {
+		tails[i] = tail{i, rule.segments}
+	}
+	out, _ := w.rewrite(tails, Site{Want: want, Live: live}).(map[string]any)
 	return out
 }
 
-func (w Rewriter) rewrite(segments []segment, at Site) any {
-	if len(segments) == 0 {
-		return w.Replace(at)
+func (w Rewriter) rewrite(tails []tail, at Site) any {
+	var deeper []tail
+	for _, t := range tails {
+		if t.hasEnded() {
+			at.rule = t.rule
+			at.Want = w.Replace(at)
+		} else {
+			deeper = append(deeper, t)
+		}
+	}
+	if deeper == nil {
+		return at.Want
 	}
 	present := at.Want
 	if present == nil {
@@ -37,26 +51,30 @@ func (w Rewriter) rewrite(segments []segment, at Site) any {
 	}
 	switch present.(type) {
 	case map[string]any:
-		return w.rewriteMap(segments, at)
+		return w.rewriteMap(deeper, at)
 	case []any:
-		return w.rewriteList(segments, at)
+		for _, alike := range byPairing(deeper) {
+			at.Want = w.rewriteList(alike, at)
+		}
 	}
 	return at.Want
 }
 
-func (w Rewriter) rewriteMap(segments []segment, at Site) any {
+func (w Rewriter) rewriteMap(tails []tail, at Site) any {
 	want, _ := at.Want.(map[string]any)
 	live, _ := at.Live.(map[string]any)
 	out := make(map[string]any, len(want))
 	maps.Copy(out, want)
+	choice := chooseFields(tails)
 	for _, name := range Names(want, live) {
-		if !segments[0].field.matches(name) {
+		matching := choice.afterField(name)
+		if matching == nil {
 			continue
 		}
-		value := w.rewrite(segments[1:], Site{at.Path.Field(name), want[name], live[name], at.NewItem})
+		value := w.rewrite(matching, Site{Path: at.Path.Field(name), Want: want[name], Live: live[name], NewItem: at.NewItem})
 		if value != nil {
 			out[name] = value
-		} else if want[name] != nil || len(segments) == 1 { // an explicit null above a site stays
+		} else if want[name] != nil || slices.ContainsFunc(matching, tail.hasEnded) { // an explicit null above a site stays
 			delete(out, name)
 		}
 	}
@@ -67,15 +85,23 @@ func (w Rewriter) rewriteMap(segments []segment, at Site) any {
 	return out
 }
 
-func (w Rewriter) rewriteList(segments []segment, at Site) any {
+// rewriteList takes one of the groups that byPairing makes.
+func (w Rewriter) rewriteList(tails []tail, at Site) any {
 	want, _ := at.Want.([]any)
 	live, _ := at.Live.([]any)
 	out := make([]any, 0, len(want))
-	for _, p := range pairItems(want, live, w.keyFor(segments[0], at.Path, want, live)) {
-		item, last := p.a, len(segments) == 1
-		matches := p.inA >= 0 && segments[0].matchesItem(p.inA, p.a) || p.inA < 0 && last && segments[0].matchesItem(p.inB, p.b)
+	first, last := tails[0].segments[0], len(tails[0].segments) == 1
+	choice := chooseItems(tails)
+	for _, p := range pairItems(want, live, w.keyFor(first, at.Path, want, live)) {
+		var matching []tail
+		if p.inA >= 0 {
+			matching = choice.afterItem(p.inA, p.a)
+		} else if last {
+			matching = choice.afterItem(p.inB, p.b)
+		}
+		item, matches := p.a, matching != nil
 		if matches {
-			item = w.rewrite(segments[1:], Site{at.Path.Item(p.index(), p.key), p.a, p.b, at.NewItem || p.inB < 0 && !last})
+			item = w.rewrite(matching, Site{Path: at.Path.Item(p.index(), p.key), Want: p.a, Live: p.b, NewItem: at.NewItem || p.inB < 0 && !last})
 		}
 		switch {
 		case p.inA < 0 && item != nil:
@@ -98,10 +124,7 @@ func (w Rewriter) keyFor(s segment, path Path, want, live []any) []string {
 			return names
 		}
 	}
-	var selected []string
-	for _, sel := range s.selects {
-		selected = append(selected, sel.name)
-	}
+	selected := s.selectedNames()
 	switch {
 	case keyed(selected, want, live):
 		return selected
@@ -113,10 +136,23 @@ func (w Rewriter) keyFor(s segment, path Path, want, live []any) []string {
 
 // Sites returns the fields that the rule matches in either object.
 func (r Rule) Sites(want, live map[string]any, listKey func(Path) []string) []Site {
-	var sites []Site
+	return SitesOfEach([]Rule{r}, want, live, listKey)[0]
+}
+
+// SitesOfEach returns the sites of each rule, in one pass for them all.
+func SitesOfEach(rules []Rule, want, live map[string]any, listKey func(Path) []string) [][]Site {
+	sites := make([][]Site, len(rules))
 	Rewriter{listKey, func(s Site) any {
-		sites = append(sites, s)
+		sites[s.rule] = append(sites[s.rule], s)
 		return s.Want
-	}}.Rewrite(r, want, live)
+	}}.Rewrite(rules, want, live)
 	return sites
+}
+
+// PathsOf returns the paths of all the sites of some rules.
+func PathsOf(sitesOfEach [][]Site) (paths []Path) {
+	for _, site := range slices.Concat(sitesOfEach...) {
+		paths = append(paths, site.Path)
+	}
+	return paths
 }

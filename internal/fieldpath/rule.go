@@ -52,6 +52,22 @@ func (s segment) matchesItem(index int, item any) bool {
 	return s.items && (s.index < 0 || s.index == index)
 }
 
+func (s segment) selectedNames() (names []string) {
+	for _, sel := range s.selects {
+		names = append(names, sel.name)
+	}
+	return names
+}
+
+// selectedText is the keyText of the items that the selectors match, if none has a star.
+func (s segment) selectedText() string {
+	texts := make([]string, len(s.selects))
+	for i, sel := range s.selects {
+		texts[i] = strings.Join(sel.value, "*")
+	}
+	return joined(texts)
+}
+
 // String returns the rule as it was written.
 func (r Rule) String() string { return r.text }
 
@@ -61,10 +77,8 @@ func (r Rule) AppliesTo(group, kind, name string) bool {
 		(r.name == "" || glob(strings.Split(r.name, "*")).matches(name))
 }
 
-// SamePaths reports whether two rules are spellings of one pattern, scope aside.
-func (r Rule) SamePaths(other Rule) bool { return r.canonical() == other.canonical() }
-
-func (r Rule) canonical() string {
+// Pattern returns a text that is equal for the rules that have the same paths.
+func (r Rule) Pattern() string {
 	var parts []string
 	for _, s := range r.segments {
 		switch {

@@ -5,20 +5,6 @@ import (
 	"strconv"
 )
 
-// IsWithin reports whether p is outer, or a field inside it. The two may name the same
-// item by different keys, or by position, so content decides.
-func (p Path) IsWithin(outer Path, content map[string]any) bool {
-	if len(p) < len(outer) {
-		return false
-	}
-	if p[:len(outer)].String() == outer.String() {
-		return true
-	}
-	_, route := p[:len(outer)].Find(content)
-	_, outerRoute := outer.Find(content)
-	return len(route) == len(outer) && slices.Equal(route, outerRoute)
-}
-
 // ByPosition returns p with its items named by their places in a route that Find gave.
 func (p Path) ByPosition(route []string) Path {
 	out := slices.Clone(p)
@@ -50,8 +36,5 @@ func (r Rule) Encloses(inner Rule) bool {
 
 // Without returns content without the fields that the rules match.
 func Without(content map[string]any, rules []Rule) map[string]any {
-	for _, rule := range rules {
-		content = Rewriter{Replace: func(Site) any { return nil }}.Rewrite(rule, content, nil)
-	}
-	return content
+	return Rewriter{Replace: func(Site) any { return nil }}.Rewrite(rules, content, nil)
 }

@@ -33,19 +33,29 @@ func (t *Type) Excluded(field string) []string {
 	return slices.DeleteFunc(group, func(other string) bool { return other == field })
 }
 
-// ItemsClash reports whether a list cannot hold two items although their keys differ.
-// Ports need names of their own, and a Service with several must name them all.
-func (t *Type) ItemsClash(a, b map[string]any) bool {
-	if t.Item().Kind() != Struct {
-		return false
+// ClashesWith returns a test of whether a list cannot hold an item beside these, although
+// its key differs. Ports need names of their own, and a Service with several must name them all.
+func (t *Type) ClashesWith(items []any) func(item any) bool {
+	var kind string
+	if t.Item().Kind() == Struct {
+		kind = t.Item().goType.Name()
 	}
-	switch t.Item().goType.Name() {
-	case "ServicePort":
-		return a["name"] == b["name"] || a["name"] == nil || b["name"] == nil
-	case "ContainerPort":
-		return a["name"] == b["name"] && a["name"] != nil
+	if kind != "ServicePort" && kind != "ContainerPort" || len(items) == 0 {
+		return func(any) bool { return false }
 	}
-	return false
+	nameOf := func(port any) string {
+		fields, _ := port.(map[string]any)
+		name, _ := fields["name"].(string)
+		return name
+	}
+	taken := map[string]bool{}
+	for _, item := range items {
+		taken[nameOf(item)] = true
+	}
+	return func(item any) bool {
+		name := nameOf(item)
+		return name != "" && taken[name] || kind == "ServicePort" && (name == "" || taken[""])
+	}
 }
 
 // IsPodSpec reports whether t is one.

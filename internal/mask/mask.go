@@ -23,26 +23,30 @@ func (m Masker) Pair(before, after object.Map) (object.Map, object.Map) {
 	return object.Mask(m.hide(before, after, "before"), m.hide(after, before, "after"))
 }
 
-// Covers reports whether a value at a path, in any of these versions, would tell
-// something secret.
-func (m Masker) Covers(path fieldpath.Path, versions ...object.Map) bool {
-	return m.ID.Type() == object.Secret || slices.ContainsFunc(versions, func(content object.Map) bool {
-		return slices.ContainsFunc(m.sites(content), func(site fieldpath.Path) bool {
-			return path.IsWithin(site, content) || site.IsWithin(path, content)
-		})
-	})
+// Covers returns a test of whether a value at a path, in any of these versions, would
+// tell something secret.
+func (m Masker) Covers(versions ...object.Map) func(fieldpath.Path) bool {
+	var regions []*fieldpath.Region
+	for _, content := range versions {
+		regions = append(regions, fieldpath.NewRegion(m.sites(content), content))
+	}
+	return func(path fieldpath.Path) bool {
+		return m.ID.Type() == object.Secret || slices.ContainsFunc(regions, func(r *fieldpath.Region) bool { return r.Overlaps(path) })
+	}
 }
 
 // IsNeeded reports whether any of these versions has something secret in it.
-func (m Masker) IsNeeded(versions ...object.Map) bool { return m.Covers(nil, versions...) }
+func (m Masker) IsNeeded(versions ...object.Map) bool {
+	return m.ID.Type() == object.Secret || slices.ContainsFunc(versions, func(content object.Map) bool { return m.sites(content) != nil })
+}
 
 // Redactor returns what removes the secret values of these versions from a text.
 func (m Masker) Redactor(versions ...object.Map) object.Redactor {
 	values := object.Map{}
+	var finder fieldpath.Finder
 	for _, content := range versions {
 		for _, site := range m.sites(content) {
-			value, _ := site.Find(content)
-			mapLeaves(value, nil, func(leaf, _ any) any {
+			mapLeaves(finder.Value(site, content), nil, func(leaf, _ any) any {
 				values[fmt.Sprint(len(values))] = leaf
 				return leaf
 			})
@@ -52,15 +56,9 @@ func (m Masker) Redactor(versions ...object.Map) object.Redactor {
 	return object.NewRedactor(append(slices.Clone(versions), asSecret)...)
 }
 
-func (m Masker) sites(content object.Map) (sites []fieldpath.Path) {
-	for _, rule := range m.Paths {
-		if !rule.AppliesTo(m.ID.Group, m.ID.Kind, m.ID.Name) {
-			continue
-		}
-		for _, site := range rule.Sites(content, nil, nil) {
-			sites = append(sites, site.Path)
-		}
-	}
+func (m Masker) sites(content object.Map) []fieldpath.Path {
+	inScope := slices.DeleteFunc(slices.Clone(m.Paths), func(rule fieldpath.Rule) bool { return !rule.AppliesTo(m.ID.Group, m.ID.Kind, m.ID.Name) })
+	sites := fieldpath.PathsOf(fieldpath.SitesOfEach(inScope, content, nil, nil))
 	if strings.Contains(m.ID.Group, ".") && m.ID.Type() != object.CRD {
 		sites = append(sites, embeddedSecrets(nil, content)...)
 	}
@@ -97,31 +95,32 @@ func (m Masker) hide(content, other object.Map, side string) object.Map {
 	if sites == nil {
 		return content
 	}
-	hidden := content
+	hidden := fieldpath.Edit(content)
+	var finder fieldpath.Finder
 	for _, site := range sites {
-		value, route := site.Find(content)
-		theirs, _ := site.Find(other)
-		masked := mapLeaves(value, theirs, func(leaf, counterpart any) any {
+		value, route := finder.Find(site, content)
+		masked := mapLeaves(value, finder.Value(site, other), func(leaf, counterpart any) any {
 			if counterpart != nil && !object.Equal(leaf, counterpart) {
 				return object.Masked + " (" + side + ")"
 			}
 			return object.Masked
 		})
 		// By position, since the key of an item may have been hidden by now.
-		hidden = object.Get[object.Map](site.ByPosition(route).With(hidden, masked))
+		hidden.Set(site.ByPosition(route), masked)
 	}
-	return withoutCopies(hidden, m.Redactor(content, other))
+	return withoutCopies(hidden.Result(), m.Redactor(content, other))
 }
 
 // withoutCopies hides the annotations in which a tool keeps the whole object.
 func withoutCopies(content object.Map, redactor object.Redactor) object.Map {
+	hidden := fieldpath.Edit(content)
 	for key, value := range object.Get[object.Map](content, "metadata", "annotations") {
 		text := object.Get[string](value)
 		if key == object.AnnotationLastApplied || strings.HasPrefix(text, "{") && redactor.IsQuotedIn(text) {
-			content = object.With(content, object.Masked, "metadata", "annotations", key)
+			hidden.Set(fieldpath.Path{}.Field("metadata").Field("annotations").Field(key), object.Masked)
 		}
 	}
-	return content
+	return hidden.Result()
 }
 
 // mapLeaves returns a value with each scalar replaced. The function also gets what

@@ -67,7 +67,7 @@ func TestAMaskedValueIsInNoText(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	spec := fieldpath.Path{}.Field("spec")
-	if !m.Covers(spec.Field("values").Field("password"), content) || !m.Covers(spec, content) || m.Covers(spec.Field("size"), content) {
+	if !m.Covers(content)(spec.Field("values").Field("password")) || !m.Covers(content)(spec) || m.Covers(content)(spec.Field("size")) {
 		t.Error("it does not cover exactly the path, what is in it and what is around it")
 	}
 }

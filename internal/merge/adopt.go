@@ -31,7 +31,7 @@ func (d *draft) refuseMismatches(changes []fieldpath.Change) {
 			d.refuseMismatches(fieldpath.Compare(change.Path, object.Map{}, entries))
 			continue
 		}
-		message, id := describeMismatch(d.viewer(), change), d.manifest.ID
+		message, id := describeMismatch(d.viewer, change), d.manifest.ID
 		if isImage(change.Path) {
 			d.refuse(Mismatch, change.Path, message, "put the running image into the manifest; or --upsert deploys the manifest's")
 			continue

@@ -29,7 +29,7 @@ func findConflicts(v viewer, m *merger, merged object.Map) []Finding {
 			if !leaf || holder == "" || m.isOurs(p.cursor, p.value) {
 				return
 			}
-			wanted, _ := p.path.Find(merged)
+			wanted := m.finder.Value(p.path, merged)
 			for _, change := range fieldpath.Compare(p.path, p.value, wanted) {
 				findings = append(findings, conflictOver(v, change, holder))
 			}
@@ -91,6 +91,7 @@ func (h *holders) conflictsInOtherVersions(answer *object.Live) []Finding {
 	}
 	var findings []Finding
 	after := &holders{live: answer}
+	var finder fieldpath.Finder
 	for _, e := range h.entries() {
 		if e.class != foreign || e.APIVersion == answer.Content["apiVersion"] {
 			continue
@@ -98,7 +99,7 @@ func (h *holders) conflictsInOtherVersions(answer *object.Live) []Finding {
 		kept := union(after.entries(), func(a entry) bool { return a.Manager == e.Manager && a.APIVersion == e.APIVersion })
 		e.fields.Difference(kept).Leaves().Iterate(func(lost smd.Path) {
 			path := pathOf(lost)
-			if value, _ := path.Find(h.live.Content); value == nil && path[0].Field != "metadata" { // else it was checked by its path
+			if finder.Value(path, h.live.Content) == nil && path[0].Field != "metadata" { // else it was checked by its path
 				f := conflict(path, fmt.Sprintf("%s was changed by %s, through %s", path, e.describe(), e.APIVersion), "")
 				f.Hint, f.Rule = "--force-conflicts overwrites it", Suggest(rules.KeyForceConflicts, "true")
 				findings = append(findings, f)

@@ -71,6 +71,7 @@ type Decision struct {
 
 	needsMarks bool // it is written even if no value changes
 	holders    *holders
+	finder     fieldpath.Finder
 
 	// What settling takes.
 	kind         string

@@ -66,15 +66,19 @@ func withoutPicked(kind string, answer, want, before object.Map) object.Map {
 		"Job.batch":    {"spec.selector", "spec.template.metadata.labels.*controller-uid", `spec.template.metadata.labels["*/controller-uid"]`},
 		"Pod":          {"spec.volumes[name=kube-api-access-*]", "spec.*[*].volumeMounts[name=kube-api-access-*]"},
 	}[kind]
+	var finder fieldpath.Finder
 	for _, rule := range rulesFor(paths) {
-		known := slices.Concat(rule.Sites(want, nil, nil), rule.Sites(before, nil, nil))
+		known := map[string]bool{}
+		for _, site := range slices.Concat(rule.Sites(want, nil, nil), rule.Sites(before, nil, nil)) {
+			known[string(object.Encode(site.Want))] = true
+		}
 		answer = fieldpath.Rewriter{Replace: func(site fieldpath.Site) any {
-			isKnown := slices.ContainsFunc(known, func(other fieldpath.Site) bool { return object.Equal(other.Want, site.Want) })
-			if wanted, _ := site.Path.Find(want); isKnown || !isZero(wanted) && wanted != nil || isHeadless(site.Want) {
+			wanted := finder.Value(site.Path, want)
+			if known[string(object.Encode(site.Want))] || !isZero(wanted) && wanted != nil || isHeadless(site.Want) {
 				return site.Want
 			}
 			return nil
-		}}.Rewrite(rule, answer, nil)
+		}}.Rewrite([]fieldpath.Rule{rule}, answer, nil)
 	}
 	return answer
 }

@@ -22,6 +22,7 @@ type draft struct {
 	want          object.Map // the manifest, normalised
 	hazards       hazards
 	ignorer       *ignorer
+	viewer        viewer
 	record        object.Map // want less nulls and ignored paths
 	encodedRecord string     // record, as last-applied would hold it
 	nextState     object.State
@@ -44,6 +45,7 @@ func (p *Planner) newDraft(m Manifest, live *object.Live) (*draft, bool) {
 		d.Before = live.Content
 	}
 	d.holders = &holders{live: live, managers: []string{p.Manager, d.recordedManager()}, takeover: d.Takeover}
+	d.viewer = newViewer(m.Masker(), d.want, d.Before)
 	d.gatherRules()
 	return d, !d.hasError()
 }
@@ -57,7 +59,7 @@ func (d *draft) hasError() bool {
 // gatherRules puts the ignore rules of the live object, the manifest and the run
 // in force, and takes the ignored paths out of the record.
 func (d *draft) gatherRules() {
-	ig := &ignorer{id: d.manifest.ID, viewer: d.viewer(), shape: d.shape(), want: d.want, live: d.Before}
+	ig := &ignorer{id: d.manifest.ID, viewer: d.viewer, shape: d.shape(), want: d.want, live: d.Before, isDiffering: map[string]bool{}}
 	if d.state != nil {
 		ig.addRecorded(d.state.Ignore, d.policy.Unignore)
 		d.nextState.Keep = d.state.Keep
@@ -108,7 +110,7 @@ func (d *draft) update() {
 	}
 	if !d.Takeover && !d.policy.Upsert && !d.policy.ForceConflicts {
 		d.holders.refuseConflicts = true
-		d.Findings = append(d.Findings, d.withoutForced(findConflicts(d.viewer(), m, d.After))...)
+		d.Findings = append(d.Findings, d.withoutForced(findConflicts(d.viewer, m, d.After))...)
 	}
 	if err := d.holders.err; err != nil {
 		d.fail(Invalid, nil, "its managedFields cannot be read: "+err.Error(), "")

@@ -23,13 +23,6 @@ func displaced(at cursor, want, merged object.Map) (names []string) {
 	return names
 }
 
-// isDisplacedItem reports whether a live item cannot stay beside the manifest's.
-func isDisplacedItem(list cursor, live any, wanted []any) bool {
-	return slices.ContainsFunc(wanted, func(item any) bool {
-		return list.typ.ItemsClash(object.Get[object.Map](item), object.Get[object.Map](live))
-	})
-}
-
 // mirrorAccount keeps the two names that a Pod spec has for its ServiceAccount in step, in
 // place. The server fills in either from the other, so that one alone never leaves.
 func (m *merger) mirrorAccount(at cursor, want, live, merged object.Map) {

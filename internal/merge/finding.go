@@ -2,6 +2,7 @@ package merge
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/mask"
@@ -75,11 +76,12 @@ func Suggest(key, value string) *rules.Setting {
 
 // viewer puts an object's values into messages.
 type viewer struct {
-	masker     mask.Masker
-	want, live object.Map
+	secrets func() func(fieldpath.Path) bool // found when the first value is shown
 }
 
-func (d *draft) viewer() viewer { return viewer{d.manifest.Masker(), d.want, d.Before} }
+func newViewer(masker mask.Masker, want, live object.Map) viewer {
+	return viewer{sync.OnceValue(func() func(fieldpath.Path) bool { return masker.Covers(want, live) })}
+}
 
 // show returns a scalar that is at a path, unless it is secret.
 func (v viewer) show(path fieldpath.Path, value any) (string, bool) {
@@ -87,5 +89,5 @@ func (v viewer) show(path fieldpath.Path, value any) (string, bool) {
 	case nil, object.Map, []any:
 		return "", false
 	}
-	return text.Cut(string(object.Encode(value)), 60), !v.masker.Covers(path, v.want, v.live)
+	return text.Cut(string(object.Encode(value)), 60), !v.secrets()(path)
 }

@@ -48,25 +48,24 @@ func (d *draft) needsHandover(m *merger) bool {
 // entries returns managedFields as they should be before the write.
 func (h handover) entries() []entry {
 	m := h.merger
-	removed := &smd.Set{}
+	var removals []part
 	for _, e := range m.edits {
 		if e.new == nil && h.writesEdits {
-			removed = removed.Union(m.nodesOf(e.cursor, e.old))
+			removals = append(removals, part{e.cursor, e.old})
 		}
 	}
+	removed := m.nodesOf(removals...)
 	mine, taken := m.of(own), &smd.Set{}
 	if h.serverSide {
 		// Not the defaults that an Update entry has. Applying would drop them and the
 		// server would compute them anew, which can restart a workload.
 		mine = m.fieldsOf(m.base.content).Union(removed)
 		taken = removed
-		for _, p := range m.released { // which the apply would else remove
-			mine = mine.Difference(m.nodesOf(p.cursor, p.value))
-		}
+		mine = mine.Difference(m.nodesOf(m.released...)) // which the apply would else remove
 	}
 	if h.takeover || m.base.isLost || len(m.entries()) == 0 {
 		mine = mine.Union(m.fieldsOf(h.record))
-		taken = taken.Union(m.nodesOf(cursor{typ: m.root}, h.record))
+		taken = taken.Union(m.nodesOf(part{cursor{typ: m.root}, h.record}))
 	}
 	if h.takeover || !h.wasServerSide {
 		annotation := smd.NewSet(setPath(lastAppliedPath()))
@@ -116,7 +115,7 @@ func (s shape) forgetKubectlDefaults(lastApplied object.Map) {
 	}
 	for i, e := range s.entries() {
 		if e.Manager == kubectlClientSide && e.class == retired {
-			s.list[i].fields = e.fields.Intersection(s.nodesOf(cursor{typ: s.root}, lastApplied))
+			s.list[i].fields = e.fields.Intersection(s.nodesOf(part{cursor{typ: s.root}, lastApplied}))
 		}
 	}
 }

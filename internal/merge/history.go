@@ -66,8 +66,8 @@ func (d *Decision) doubtFindings(fresh object.Map) (findings []Finding) {
 	for _, doubt := range d.doubts {
 		var names []string
 		for _, path := range doubt.paths {
-			stored, _ := path.Find(d.After)
-			byDefault, _ := path.Find(fresh)
+			stored := d.finder.Value(path, d.After)
+			byDefault := d.finder.Value(path, fresh)
 			if stored != nil && !object.Equal(stored, byDefault) {
 				names = append(names, path.String())
 			}
@@ -86,7 +86,7 @@ func (d *Decision) doubtFindings(fresh object.Map) (findings []Finding) {
 // some of the fields that were applied have other paths.
 func (d *draft) appliedInOtherVersion() bool {
 	isLost := func(path fieldpath.Path) bool {
-		value, _ := path.Find(d.Before)
+		value := d.finder.Value(path, d.Before)
 		return value == nil && path[0].Field != "metadata"
 	}
 	lost := false
@@ -114,11 +114,12 @@ func (d *draft) withConvertedFields(m *merger) bool {
 	if isShared {
 		return false
 	}
+	base := fieldpath.Edit(m.base.content)
 	for _, path := range m.unexplained(d.Before) {
 		if path[0].Field != "metadata" && !touches(m.of(retired), path) && !slices.ContainsFunc(path, func(s fieldpath.Step) bool { return s.IsItem }) {
-			value, _ := path.Find(d.Before)
-			m.base.content = object.Get[object.Map](path.With(m.base.content, value))
+			base.Set(path, d.finder.Value(path, d.Before))
 		}
 	}
+	m.base.content = base.Result()
 	return true
 }

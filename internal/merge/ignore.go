@@ -2,7 +2,6 @@ package merge
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
@@ -22,47 +21,41 @@ type ignorer struct {
 	matched   []string         // the run's rules that matched something
 	differing []string         // ignored fields whose live value is not the manifest's
 	findings  []Finding
+
+	isDiffering map[string]bool
 }
 
 // addRecorded adds the rules in the object's state, but for those that the run lifts.
 func (ig *ignorer) addRecorded(lines []string, unignore []fieldpath.Rule) {
+	lifting := map[string][]string{}
+	for _, rule := range ig.inScope(unignore) {
+		lifting[rule.Pattern()] = append(lifting[rule.Pattern()], rule.String())
+	}
+	var staying []fieldpath.Rule
 	for _, line := range lines {
-		lifting := ig.rulesThatLift(line, unignore)
-		ig.matched = append(ig.matched, lifting...)
-		if len(lifting) > 0 {
+		rule, err := fieldpath.Parse(line)
+		switch {
+		case err != nil:
+			ig.findings = append(ig.findings, malformedRule(object.AnnotationState, err))
+		case lifting[rule.Pattern()] != nil:
+			ig.matched = append(ig.matched, lifting[rule.Pattern()]...)
 			continue
+		default:
+			staying = append(staying, rule)
 		}
 		ig.toRecord = append(ig.toRecord, line)
-		rule, err := fieldpath.Parse(line)
-		if err != nil {
-			ig.findings = append(ig.findings, malformedRule(object.AnnotationState, err))
-			continue
-		}
-		ig.use(rule)
 	}
+	ig.use(staying)
 }
 
-func (ig *ignorer) rulesThatLift(line string, unignore []fieldpath.Rule) []string {
-	recorded, err := fieldpath.Parse(line)
-	if err != nil {
-		return nil
-	}
-	var lifting []string
-	for _, rule := range unignore {
-		if ig.inScope(rule) && rule.SamePaths(recorded) {
-			lifting = append(lifting, rule.String())
-		}
-	}
-	return lifting
-}
+// MaxNearMisses is how many rules that match nothing are searched for a slip, since
+// each search reads the whole object.
+const MaxNearMisses = 50
 
 // addOwn adds the rules of the object's policy.
 func (ig *ignorer) addOwn(rules []fieldpath.Rule) {
-	for _, rule := range rules {
-		matches := ig.use(rule)
-		if matches || !ig.inScope(rule) {
-			continue
-		}
+	_, unmatched := ig.use(rules)
+	for _, rule := range unmatched[:min(len(unmatched), MaxNearMisses)] {
 		// A rule may be there for a field that a controller adds later, so speak up
 		// only when there is something that it nearly matches.
 		if miss := NearMiss(rule, ig.want, ig.live); miss != "" {
@@ -74,21 +67,19 @@ func (ig *ignorer) addOwn(rules []fieldpath.Rule) {
 }
 
 // addQuiet adds rules under which a difference is not worth telling.
-func (ig *ignorer) addQuiet(rules []fieldpath.Rule) {
-	for _, rule := range rules {
-		ig.putInForce(rule)
-	}
-}
+func (ig *ignorer) addQuiet(rules []fieldpath.Rule) { ig.putInForce(rules) }
 
 // addFlags adds the run's rules. With record, those that match go into the state.
 func (ig *ignorer) addFlags(rules []fieldpath.Rule, record bool) {
-	for _, rule := range rules {
-		matches := ig.use(rule)
-		if !matches {
-			continue
-		}
+	matching, _ := ig.use(rules)
+	isRecorded := map[string]bool{}
+	for _, rule := range rulesFor(ig.toRecord) {
+		isRecorded[rule.Pattern()] = true
+	}
+	for _, rule := range matching {
 		ig.matched = append(ig.matched, rule.String())
-		if record && !ig.isRecorded(rule) {
+		if record && !isRecorded[rule.Pattern()] {
+			isRecorded[rule.Pattern()] = true
 			ig.toRecord = append(ig.toRecord, rule.String())
 		}
 	}
@@ -101,36 +92,52 @@ func malformedRule(annotation string, err error) Finding {
 	}
 }
 
-func (ig *ignorer) inScope(rule fieldpath.Rule) bool {
-	return rule.AppliesTo(ig.id.Group, ig.id.Kind, ig.id.Name)
+func (ig *ignorer) inScope(rules []fieldpath.Rule) (own []fieldpath.Rule) {
+	for _, rule := range rules {
+		if rule.AppliesTo(ig.id.Group, ig.id.Kind, ig.id.Name) {
+			own = append(own, rule)
+		}
+	}
+	return own
 }
 
-// use puts a rule in force, and reports whether it matches anything.
-func (ig *ignorer) use(rule fieldpath.Rule) bool {
-	sites := ig.putInForce(rule)
-	for _, site := range sites {
-		ig.noteDifferences(site)
+// applicable returns the rules that are in scope, for the object as it is stored.
+func (ig *ignorer) applicable(rules []fieldpath.Rule) []fieldpath.Rule {
+	rules = ig.inScope(rules)
+	if ig.id.Type() == object.Secret {
+		for i, rule := range rules {
+			rules[i] = rule.Rebased("stringData", "data")
+		}
 	}
-	return len(sites) > 0
+	return rules
 }
 
-func (ig *ignorer) putInForce(rule fieldpath.Rule) []fieldpath.Site {
-	if !ig.inScope(rule) {
-		return nil
+// use puts rules in force, and divides those in scope by whether they match anything.
+func (ig *ignorer) use(rules []fieldpath.Rule) (matching, unmatched []fieldpath.Rule) {
+	rules = ig.inScope(rules)
+	for i, sites := range ig.putInForce(rules) {
+		for _, site := range sites {
+			ig.noteDifferences(site)
+		}
+		if sites != nil {
+			matching = append(matching, rules[i])
+		} else {
+			unmatched = append(unmatched, rules[i])
+		}
 	}
-	rule = ig.asStored(rule)
-	sites := rule.Sites(ig.want, ig.live, ig.shape.listKeyAt)
-	if len(sites) > 0 {
-		ig.inForce = append(ig.inForce, rule)
+	return matching, unmatched
+}
+
+// putInForce returns the sites of each rule that is in scope.
+func (ig *ignorer) putInForce(rules []fieldpath.Rule) [][]fieldpath.Site {
+	rules = ig.applicable(rules)
+	sites := fieldpath.SitesOfEach(rules, ig.want, ig.live, ig.shape.listKeyAt)
+	for i, rule := range rules {
+		if sites[i] != nil {
+			ig.inForce = append(ig.inForce, rule)
+		}
 	}
 	return sites
-}
-
-func (ig *ignorer) asStored(rule fieldpath.Rule) fieldpath.Rule {
-	if ig.id.Type() == object.Secret {
-		return rule.Rebased("stringData", "data")
-	}
-	return rule
 }
 
 func (ig *ignorer) noteDifferences(site fieldpath.Site) {
@@ -139,7 +146,8 @@ func (ig *ignorer) noteDifferences(site fieldpath.Site) {
 	}
 	for _, change := range fieldpath.Compare(site.Path, object.WithoutNulls(site.Want), site.Live) {
 		path := change.Path.String()
-		if change.Old != nil && compare(ig.shape.cursorAt(change.Path).typ, change.Old, change.New) > within && !slices.Contains(ig.differing, path) {
+		if change.Old != nil && compare(ig.shape.cursorAt(change.Path).typ, change.Old, change.New) > within && !ig.isDiffering[path] {
+			ig.isDiffering[path] = true
 			ig.differing = append(ig.differing, path)
 			ig.nameImage(change)
 		}
@@ -158,21 +166,12 @@ func (ig *ignorer) nameImage(change fieldpath.Change) {
 	})
 }
 
-func (ig *ignorer) isRecorded(rule fieldpath.Rule) bool {
-	return slices.ContainsFunc(ig.toRecord, func(line string) bool {
-		recorded, err := fieldpath.Parse(line)
-		return err == nil && recorded.SamePaths(rule)
-	})
-}
-
 // rewrite replaces the ignored values in content, but never the object's identity.
 func (ig *ignorer) rewrite(content, live object.Map, replace func(fieldpath.Site) any) object.Map {
 	if len(ig.inForce) == 0 || content == nil {
 		return content
 	}
-	for _, rule := range ig.inForce {
-		content = fieldpath.Rewriter{ListKey: ig.shape.listKeyAt, Replace: replace}.Rewrite(rule, content, live)
-	}
+	content = fieldpath.Rewriter{ListKey: ig.shape.listKeyAt, Replace: replace}.Rewrite(ig.inForce, content, live)
 	for _, path := range [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
 		if value := object.Get[any](ig.want, path...); value != nil {
 			content = object.With(content, value, path...)

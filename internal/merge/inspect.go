@@ -36,9 +36,9 @@ func inspect(id object.ID, typ *gotype.Type, content object.Map, lenient bool) (
 	in := inspector{root: typ, id: id, lenient: lenient, path: make(fieldpath.Path, 0, 16)}
 	in.value(typ, content)
 	// Maps are visited in no order.
-	byPath := func(a, b Finding) int { return strings.Compare(a.Path.String(), b.Path.String()) }
-	slices.SortFunc(in.report.Findings, byPath)
-	slices.SortFunc(in.hazards.duplicates, byPath)
+	pathOf := func(f Finding) fieldpath.Path { return f.Path }
+	fieldpath.SortBy(in.report.Findings, pathOf)
+	fieldpath.SortBy(in.hazards.duplicates, pathOf)
 	slices.Sort(in.hazards.clientSide)
 	return in.report.Findings, in.hazards
 }

@@ -3,6 +3,8 @@ package merge
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/gotype"
 	"github.com/kapply/kapply/internal/object"
@@ -20,21 +22,26 @@ type keeper struct {
 
 // noteKept lists the live fields that the manifest lacks.
 func (d *draft) noteKept(m *merger) {
+	atomics, defaults := sets.New[string](), sets.New(d.manifest.Defaults...)
+	for _, path := range m.atomicsLeft {
+		atomics.Insert(path.String())
+	}
 	for _, change := range fieldpath.Compare(nil, object.WithoutNulls(m.want), d.After) {
 		want, wasList := change.Old.([]any)
 		if change.Old != nil && (!wasList || len(want) == len(object.Get[[]any](change.New))) || isZero(change.New) {
 			continue
 		}
 		d.Kept = append(d.Kept, change.Path.String())
-		atomic := slices.IndexFunc(m.atomicsLeft, func(p fieldpath.Path) bool {
-			return len(p) < len(change.Path) && change.Path[:len(p)].String() == p.String()
-		})
-		if atomic >= 0 && d.manifest.ID.Type() != object.CRD { // a schema may have thousands, and has a guard of its own
+		depth := len(change.Path) - 1 // of the atomic value that it is in
+		for depth > 0 && !atomics.Has(change.Path[:depth].String()) {
+			depth--
+		}
+		if depth > 0 && d.manifest.ID.Type() != object.CRD { // a schema may have thousands, and has a guard of its own
 			path := slices.Clone(change.Path)
-			for i := len(m.atomicsLeft[atomic]); i < len(path); i++ {
+			for i := depth; i < len(path); i++ {
 				path[i].Key = nil
 			}
-			if !slices.Contains(d.manifest.Defaults, path.String()) {
+			if !defaults.Has(path.String()) {
 				d.keptOnRecord = append(d.keptOnRecord, path)
 				d.nextState.Keep = append(d.nextState.Keep, path.String())
 			}
@@ -43,12 +50,11 @@ func (d *draft) noteKept(m *merger) {
 	if d.keptOnRecord == nil {
 		return
 	}
-	plain := d.Before
+	plain := fieldpath.Edit(d.Before)
 	for _, path := range m.atomicsLeft {
-		wanted, _ := path.Find(m.want)
-		plain = object.Get[object.Map](path.With(plain, object.WithoutNulls(wanted)))
+		plain.Set(path, object.WithoutNulls(d.finder.Value(path, m.want)))
 	}
-	d.withoutKept = guarded(d.live, MergePatch, patchBetween(d.live, plain, d.live.Marks))
+	d.withoutKept = guarded(d.live, MergePatch, patchBetween(d.live, plain.Result(), d.live.Marks))
 }
 
 // withKept returns content with the kept fields that still have a place in it, and
@@ -58,16 +64,14 @@ func (k keeper) withKept(content object.Map) (object.Map, []string) {
 	if content == nil {
 		return content, nil
 	}
-	original := content
-	for _, rule := range rulesFor(k.paths) {
-		for _, site := range rule.Sites(k.live, nil, k.shape.listKeyAt) {
-			if path := k.placeIn(original, site.Path); path != nil {
-				content = object.Get[object.Map](path.With(content, site.Want))
-				paths = append(paths, path.String())
-			}
+	edited, lists := fieldpath.Edit(content), map[string]*successors{}
+	for _, site := range slices.Concat(fieldpath.SitesOfEach(rulesFor(k.paths), k.live, nil, k.shape.listKeyAt)...) {
+		if path := k.placeIn(content, site.Path, lists); path != nil {
+			edited.Set(path, site.Want)
+			paths = append(paths, path.String())
 		}
 	}
-	return content, paths
+	return edited.Result(), paths
 }
 
 // rulesFor returns the rules for exact paths, as Path.String writes them.
@@ -83,58 +87,29 @@ func rulesFor(paths []string) []fieldpath.Rule {
 
 // placeIn translates the path of a live field into content. It returns nil if the
 // field's item or struct has left the manifest, or if the manifest now sets it.
-func (k keeper) placeIn(content object.Map, livePath fieldpath.Path) fieldpath.Path {
+// lists has what is known of each live list that has been met, by its path.
+func (k keeper) placeIn(content object.Map, livePath fieldpath.Path, lists map[string]*successors) fieldpath.Path {
 	path := slices.Clone(livePath)
 	for i, step := range livePath {
-		want, _ := path[:i].Find(content)
+		want := k.shape.finder.Value(path[:i], content)
 		typ := k.shape.cursorAt(path[:i]).typ
 		_, isSet := object.Get[object.Map](want)[step.Field]
 		switch {
 		case i == len(path)-1 && (isSet || step.IsItem):
 			return nil
-		case want == nil && (i < len(path)-1 || typ.Kind() != gotype.Map || parentLacks(content, path[:i])):
+		case want == nil && (i < len(path)-1 || typ.Kind() != gotype.Map || k.shape.finder.Value(path[:i-1], content) == nil):
 			return nil
 		case step.IsItem && step.Key == nil:
-			live, _ := livePath[:i].Find(k.live)
-			path[i].Index = successor(typ.Item(), object.Get[[]any](want), object.Get[[]any](live), step.Index)
+			list := livePath[:i].String()
+			if lists[list] == nil {
+				live := k.shape.finder.Value(livePath[:i], k.live)
+				lists[list] = &successors{typ: typ.Item(), want: object.Get[[]any](want), live: object.Get[[]any](live)}
+			}
+			path[i].Index = lists[list].of(step.Index)
 			if path[i].Index < 0 {
 				return nil
 			}
 		}
 	}
 	return path
-}
-
-func parentLacks(content object.Map, path fieldpath.Path) bool {
-	parent, _ := path[:len(path)-1].Find(content)
-	return parent == nil
-}
-
-// successor returns which of the manifest's items stands for a live one, or -1. It
-// is the same item, or else one that has the same name or only one field changed.
-func successor(typ *gotype.Type, want, live []any, index int) int {
-	fits := func(item, other any) bool { return compare(typ, object.WithoutNulls(item), other) < different }
-	if index < len(want) && fits(want[index], live[index]) {
-		return index
-	}
-	best := -1
-	for i, item := range want {
-		fields := object.Get[object.Map](item)
-		changed := 0
-		for name, value := range fields {
-			if compare(typ.Field(name), object.WithoutNulls(value), object.Get[any](live[index], name)) == different {
-				changed++
-			}
-		}
-		sameName := fields["name"] != nil && object.Equal(fields["name"], object.Get[any](live[index], "name")) &&
-			object.Equal(fields["kind"], object.Get[any](live[index], "kind"))
-		switch {
-		case changed == 0:
-			return i
-		case slices.ContainsFunc(live, func(other any) bool { return fits(item, other) }): // it is another item
-		case (sameName || changed == 1 && len(fields) > 1 && fields["name"] == nil) && (best < 0 || i == index):
-			best = i
-		}
-	}
-	return best
 }

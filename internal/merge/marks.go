@@ -41,12 +41,6 @@ func (d *draft) lastAppliedToWrite() string {
 	if d.Action != Create {
 		applied = d.lastApplied()
 	}
-	record := d.record
-	for _, rule := range d.policy.Ignore {
-		if d.ignorer.inScope(rule) {
-			keep := fieldpath.Rewriter{ListKey: d.shape().listKeyAt, Replace: func(site fieldpath.Site) any { return site.Live }}
-			record = keep.Rewrite(d.ignorer.asStored(rule), record, applied)
-		}
-	}
-	return object.EncodeLastApplied(record)
+	keep := fieldpath.Rewriter{ListKey: d.shape().listKeyAt, Replace: func(site fieldpath.Site) any { return site.Live }}
+	return object.EncodeLastApplied(keep.Rewrite(d.ignorer.applicable(d.policy.Ignore), d.record, applied))
 }

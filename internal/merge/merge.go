@@ -3,7 +3,6 @@ package merge
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/gotype"
@@ -73,7 +72,7 @@ func (d *draft) merge() *merger {
 			delete(object.Get[object.Map](d.After, "metadata"), section) // the merge made this map
 		}
 	}
-	slices.SortFunc(m.edits, func(a, b edit) int { return strings.Compare(a.path.String(), b.path.String()) })
+	fieldpath.SortBy(m.edits, func(e edit) fieldpath.Path { return e.path })
 	d.removed = removalsIn(m.edits)
 	switch {
 	case isInDoubt:

@@ -16,10 +16,10 @@ type keyedList struct {
 }
 
 // newKeyedList returns false if the list has to be treated as atomic.
-func newKeyedList(at cursor, names []string, items, live []any) (keyedList, bool) {
+func (s shape) newKeyedList(at cursor, names []string, items, live []any) (keyedList, bool) {
 	list := keyedList{at: at, last: map[string]any{}}
 	for _, item := range items {
-		key := keyAmong(at, item, names, live)
+		key := s.keyAmong(at, item, names, live)
 		if key == nil {
 			return list, false
 		}
@@ -27,7 +27,7 @@ func newKeyedList(at cursor, names []string, items, live []any) (keyedList, bool
 	}
 	last, _ := at.last.([]any)
 	for _, item := range last {
-		list.last[keyAmong(at, item, names, live).String()] = item
+		list.last[s.keyAmong(at, item, names, live).String()] = item
 	}
 	list.positions = fieldpath.Positions(list.keys)
 	return list, names != nil && len(list.positions) == len(items)
@@ -35,7 +35,7 @@ func newKeyedList(at cursor, names []string, items, live []any) (keyedList, bool
 
 // keyAmong returns an item's key. An item may leave a key field to a default in
 // its CRD, and then takes it from the live item that agrees on the others.
-func keyAmong(list cursor, item any, names []string, live []any) fieldpath.Key {
+func (s shape) keyAmong(list cursor, item any, names []string, live []any) fieldpath.Key {
 	var partial fieldpath.Key
 	for _, name := range names {
 		// Only in the built-in kinds is a protocol known to default to TCP.
@@ -46,7 +46,7 @@ func keyAmong(list cursor, item any, names []string, live []any) fieldpath.Key {
 	if len(partial) == len(names) {
 		return partial
 	}
-	if at := slices.IndexFunc(live, partial.Identifies); partial != nil && at >= 0 {
+	if at := s.finder.IndexOf(partial, live); partial != nil && at >= 0 {
 		return fieldpath.KeyOf(live[at], names)
 	}
 	return partial
@@ -78,8 +78,8 @@ func (l keyedList) sharedWith(other keyedList) []any {
 // the item that followed them.
 func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
 	names := m.listKey(at, liveItems)
-	want, wantOK := newKeyedList(at, names, wantItems, liveItems)
-	live, liveOK := newKeyedList(at, names, liveItems, liveItems)
+	want, wantOK := m.newKeyedList(at, names, wantItems, liveItems)
+	live, liveOK := m.newKeyedList(at, names, liveItems, liveItems)
 	if !wantOK || !liveOK {
 		return nil, false
 	}
@@ -90,6 +90,7 @@ func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
 	}
 
 	out, next := []any{}, 0
+	isDisplaced := at.typ.ClashesWith(wantItems)
 	takeLiveOnly := func() {
 		for ; next < len(liveItems); next++ {
 			if _, wanted := live.in(want, next); wanted {
@@ -101,7 +102,7 @@ func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
 			item := liveItems[next]
 			if place := live.cursor(next); place.last != nil {
 				item = m.drop(place, item)
-			} else if len(want.keys) > len(shared) && isDisplacedItem(at, item, wantItems) {
+			} else if len(want.keys) > len(shared) && isDisplaced(item) {
 				item = m.remove(place, item)
 			}
 			if item != nil {

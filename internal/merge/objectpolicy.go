@@ -87,15 +87,9 @@ func (d *draft) quietPaths() []fieldpath.Rule {
 
 // withoutForced drops the conflicts at the paths where the object's policy forces them.
 func (d *draft) withoutForced(findings []Finding) []Finding {
-	var forced []fieldpath.Site
-	for _, rule := range d.manifest.Policy().ForceConflicts.Paths {
-		if d.ignorer.inScope(rule) {
-			forced = append(forced, d.ignorer.asStored(rule).Sites(d.Before, d.After, d.shape().listKeyAt)...)
-		}
-	}
-	return slices.DeleteFunc(findings, func(f Finding) bool {
-		return slices.ContainsFunc(forced, func(site fieldpath.Site) bool { return f.Path.IsWithin(site.Path, d.Before) })
-	})
+	rules := d.ignorer.applicable(d.manifest.Policy().ForceConflicts.Paths)
+	forced := fieldpath.NewRegion(fieldpath.PathsOf(fieldpath.SitesOfEach(rules, d.Before, d.After, d.shape().listKeyAt)), d.Before)
+	return slices.DeleteFunc(findings, func(f Finding) bool { return forced.Contains(f.Path) })
 }
 
 // isImage recognises a container's image. Ignoring one would stop every later release

@@ -1,6 +1,8 @@
 package merge
 
 import (
+	"slices"
+
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/text"
@@ -26,7 +28,7 @@ func (d *draft) replace() {
 	d.Fingerprint = fingerprint(d.live, d.Mode, m.edits)
 	// The server will fill in its defaults again; what others have set is lost.
 	predicted := m.filter(cursor{typ: d.typ}, d.After, func(path fieldpath.Path) bool {
-		wanted, _ := path.Find(m.want)
+		wanted := d.finder.Value(path, m.want)
 		return wanted != nil || !touches(m.of(foreign), path) && !touches(m.of(retired), path)
 	})
 	var lost []string
@@ -49,13 +51,14 @@ func withoutHeldPorts(service, old object.Map) object.Map {
 	if service["kind"] != object.Service || ports == nil {
 		return service
 	}
-	free := make([]any, len(ports))
+	held := map[int64]bool{}
+	for _, port := range object.Get[[]any](old, "spec", "ports") {
+		held[object.Get[int64](port, "nodePort")] = true
+	}
+	free := slices.Clone(ports)
 	for i, port := range ports {
-		free[i] = port
-		for _, held := range object.Get[[]any](old, "spec", "ports") {
-			if object.Get[int64](held, "nodePort") == object.Get[int64](port, "nodePort") {
-				free[i] = object.Patched(object.Get[object.Map](port), object.Map{"nodePort": nil})
-			}
+		if held[object.Get[int64](port, "nodePort")] {
+			free[i] = object.Patched(object.Get[object.Map](port), object.Map{"nodePort": nil})
 		}
 	}
 	return object.With(service, free, "spec", "ports")

@@ -27,8 +27,8 @@ func (d *Decision) Settle(answer *object.Live) {
 }
 
 func (d *Decision) staysAsItIs(path fieldpath.Path) bool {
-	before, _ := path.Find(d.Before)
-	after, _ := path.Find(d.After)
+	before := d.finder.Value(path, d.Before)
+	after := d.finder.Value(path, d.After)
 	return object.Equal(before, after)
 }
 
@@ -64,8 +64,8 @@ func removalsIn(edits []edit) (paths []fieldpath.Path) {
 // shown. A value that neither the manifest nor the old object had is the server's to pick.
 func (d *Decision) Surprises(shown, stored object.Map) (paths []string) {
 	for _, change := range fieldpath.Compare(nil, shown, withoutPicked(d.kind, stored, d.wanted, d.Before)) {
-		wanted, _ := change.Path.Find(d.wanted)
-		before, _ := change.Path.Find(d.Before)
+		wanted := d.finder.Value(change.Path, d.wanted)
+		before := d.finder.Value(change.Path, d.Before)
 		if wanted != nil || before != nil {
 			paths = append(paths, change.Path.String())
 		}
@@ -80,8 +80,8 @@ func (d *Decision) WithoutKept() (Write, bool) { return d.withoutKept, d.without
 // DefaultsIn takes the answer to WithoutKept, and returns those fields for [Manifest].Defaults.
 func (d *Decision) DefaultsIn(answer *object.Live) (defaults []string) {
 	for _, path := range d.keptOnRecord {
-		before, _ := path.Find(d.Before)
-		if refilled, _ := path.Find(answer.Content); object.Equal(before, refilled) {
+		before := d.finder.Value(path, d.Before)
+		if refilled := d.finder.Value(path, answer.Content); object.Equal(before, refilled) {
 			defaults = append(defaults, path.String())
 		}
 	}

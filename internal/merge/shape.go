@@ -18,9 +18,10 @@ type shape struct {
 	*holders
 	root   *gotype.Type
 	schema crdschema.Schema // nil unless there are no managedFields
+	finder *fieldpath.Finder
 }
 
-func (d *draft) shape() shape { return shape{d.holders, d.typ, d.manifest.Schema} }
+func (d *draft) shape() shape { return shape{d.holders, d.typ, d.manifest.Schema, &d.finder} }
 
 // cursor is a place in an object.
 type cursor struct {
@@ -109,10 +110,9 @@ func (s shape) parts(at cursor, value any) []part {
 	case []any:
 		var live []any
 		if s.live != nil {
-			found, _ := at.path.Find(s.live.Content)
-			live, _ = found.([]any)
+			live, _ = s.finder.Value(at.path, s.live.Content).([]any)
 		}
-		if list, ok := newKeyedList(at, s.listKey(at, value), value, live); ok {
+		if list, ok := s.newKeyedList(at, s.listKey(at, value), value, live); ok {
 			for i, item := range value {
 				parts = append(parts, part{list.cursor(i), item})
 			}
@@ -143,10 +143,12 @@ func (s shape) fieldsOf(content object.Map) *smd.Set {
 	return set
 }
 
-// nodesOf returns every path in a value, with those of its maps and lists.
-func (s shape) nodesOf(at cursor, value any) *smd.Set {
+// nodesOf returns every path in some values, with those of their maps and lists.
+func (s shape) nodesOf(values ...part) *smd.Set {
 	set := &smd.Set{}
-	s.walk(at, value, func(p part, _ bool) { set.Insert(setPath(p.path)) })
+	for _, v := range values {
+		s.walk(v.cursor, v.value, func(p part, _ bool) { set.Insert(setPath(p.path)) })
+	}
 	return set
 }
 

@@ -79,17 +79,16 @@ func (d *draft) updateServerSide(m *merger) {
 }
 
 func (d *draft) applyWrite(m *merger, entries []entry) Write {
-	content := m.want
+	wanted := fieldpath.Edit(m.want)
 	for _, path := range m.atomicsLeft {
-		live, _ := path.Find(d.Before)
-		content = object.Get[object.Map](path.With(content, live))
+		wanted.Set(path, d.finder.Value(path, d.Before))
 	}
 	for _, path := range m.placeholders {
-		content = object.Get[object.Map](path.With(content, nil))
+		wanted.Set(path, nil)
 	}
 	// Sending an ignored value that another manager holds would make it ours too.
 	others := union(entries, func(e entry) bool { return e.class != own })
-	content = d.ignorer.rewrite(content, d.Before, func(site fieldpath.Site) any {
+	content := d.ignorer.rewrite(wanted.Result(), d.Before, func(site fieldpath.Site) any {
 		return m.filter(m.cursorAt(site.Path), site.Want, func(path fieldpath.Path) bool { return !touches(others, path) })
 	})
 	return guarded(d.live, Apply, d.marks().On(object.WithoutNulls(content)))

@@ -71,17 +71,36 @@ func (c *Change) AsWritten() object.Map {
 	return content
 }
 
-// PositionOf returns where a field is in the input. written is what AsWritten returns.
-func (c *Change) PositionOf(written object.Map, path fieldpath.Path) split.Position {
-	if len(path) == 0 {
-		return c.Source.Position
-	}
-	_, route := path.Find(written)
-	if object.IsSecret(written) && path[0].Field == "data" {
-		_, folded := append(fieldpath.Path{}.Field("stringData"), path[1:]...).Find(written)
+// Locator finds the lines of fields of one manifest, which it reads only once.
+type Locator struct {
+	written object.Map
+	lines   split.Index
+	finder  fieldpath.Finder
+}
+
+// Locator returns one for the change's manifest. written is what AsWritten returns.
+func (c *Change) Locator(written object.Map) *Locator {
+	return &Locator{written: written, lines: c.Source.Index()}
+}
+
+// OfPath returns where a field is in the input.
+func (l *Locator) OfPath(path fieldpath.Path) split.Position {
+	_, route := l.finder.Find(path, l.written)
+	if object.IsSecret(l.written) && len(path) > 0 && path[0].Field == "data" {
+		_, folded := l.finder.Find(append(fieldpath.Path{}.Field("stringData"), path[1:]...), l.written)
 		if len(folded) >= len(route) {
 			route = folded
 		}
 	}
-	return c.Source.PositionOf(route...)
+	return l.lines.PositionOf(route...)
+}
+
+// OfField is OfPath for a field as the server names it.
+func (l *Locator) OfField(field string) split.Position {
+	return l.lines.PositionOf(l.finder.Locate(l.written, field)...)
+}
+
+// PositionOf is [Locator.OfPath] for a single field.
+func (c *Change) PositionOf(written object.Map, path fieldpath.Path) split.Position {
+	return c.Locator(written).OfPath(path)
 }

@@ -59,15 +59,15 @@ func (c *Change) problemsOf(findings []merge.Finding, ofDecision bool) Problems 
 	if len(findings) == 0 {
 		return nil
 	}
-	written := c.AsWritten()
+	locator := c.Locator(c.AsWritten())
 	problems := make(Problems, len(findings))
 	for i, f := range findings {
 		p := Problem{
-			Severity: f.Severity, Code: f.Code, Position: c.PositionOf(written, f.Path),
+			Severity: f.Severity, Code: f.Code, Position: locator.OfPath(f.Path),
 			Field: f.Path.String(), Message: f.Message, Hint: f.Hint, Flags: f.Flags, Rule: f.Rule, ofDecision: ofDecision,
 		}
 		if f.Earlier != nil {
-			p.Message += fmt.Sprintf(", on lines %d and %d", c.PositionOf(written, f.Earlier).Line, p.Position.Line)
+			p.Message += fmt.Sprintf(", on lines %d and %d", locator.OfPath(f.Earlier).Line, p.Position.Line)
 		}
 		problems[i] = p
 	}

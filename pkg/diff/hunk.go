@@ -125,12 +125,13 @@ func withContext(lines []line) (out []line) {
 
 // withoutBinary replaces a ConfigMap's binary data by its size.
 func withoutBinary(content object.Map) object.Map {
+	edited := fieldpath.Edit(content)
 	for key, value := range object.Get[object.Map](content, "binaryData") {
 		if data, err := base64.StdEncoding.DecodeString(object.Get[string](value)); err == nil && content["kind"] == "ConfigMap" {
-			content = object.With(content, fmt.Sprintf("(binary, %s, sha256 %s)", text.Size(len(data)), fingerprint(data)), "binaryData", key)
+			edited.Set(fieldpath.Path{}.Field("binaryData").Field(key), fmt.Sprintf("(binary, %s, sha256 %s)", text.Size(len(data)), fingerprint(data)))
 		}
 	}
-	return content
+	return edited.Result()
 }
 
 func fingerprint(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data))[:8] }
