@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/text"
 )
 
@@ -34,5 +35,22 @@ func storedSize(data []byte) int {
 	if message, ok := typed.(interface{ Size() int }); ok && err == nil {
 		return message.Size()
 	}
-	return len(data)
+	return len(data) - repeatedSchemas(data)
+}
+
+// repeatedSchemas returns the bytes that a CRD saves in storage, where a schema that
+// all its versions share is kept once.
+func repeatedSchemas(data []byte) int {
+	crd, _ := object.Decode(data) // nil for an absent object
+	versions := object.Get[[]any](crd, "spec", "versions")
+	if crd["kind"] != "CustomResourceDefinition" || len(versions) < 2 {
+		return 0
+	}
+	first := object.Get[object.Map](versions[0], "schema")
+	for _, version := range versions[1:] {
+		if !object.Equal(first, object.Get[object.Map](version, "schema")) {
+			return 0
+		}
+	}
+	return (len(versions) - 1) * len(object.Encode(first))
 }
