@@ -55,9 +55,12 @@ func failure(c *plan.Change, err error, r rejection) *plan.Change {
 	general, isGeneral := General(err)
 	changed, isChanged := errors.AsType[ChangedError](err)
 	notReady, isNotReady := errors.AsType[NotReadyError](err)
+	stale, isStale := removedVersion(c, err)
 	switch {
 	case isGeneral:
 		return c.With(general)
+	case isStale:
+		return c.With(stale)
 	case isNotReady:
 		return c.With(plan.NewError(plan.CodeNotReady, notReady.Message, notReady.Hint))
 	case isChanged:

@@ -26,13 +26,18 @@ func WithWhatIsInTheWay(c *plan.Change, pruned []*plan.Change) *plan.Change {
 			continue
 		}
 		old := pruned[at].ID
-		command := "kubectl delete " + text.Shell(old.String())
-		if old.Namespace != "" {
-			command += " -n " + text.Shell(old.Namespace)
-		}
-		next.Problems[i].Hint = fmt.Sprintf("%s is in the way, and would be pruned only after this write; to accept a gap, run `%s` first", old, command)
+		next.Problems[i].Hint = fmt.Sprintf("%s is in the way, and would be pruned only after this write; to accept a gap, run `%s` first", old, kubectl("delete", old))
 	}
 	return &next
+}
+
+// kubectl returns the command for a verb on one object.
+func kubectl(verb string, id object.ID) string {
+	command := "kubectl " + verb + " " + text.Shell(id.String())
+	if id.Namespace != "" {
+		command += " -n " + text.Shell(id.Namespace)
+	}
+	return command
 }
 
 func isInTheWay(old, c *plan.Change, message string) bool {
