@@ -5,8 +5,6 @@ import (
 	"encoding/base64"
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/kapply/kapply/internal/gotype"
 	"github.com/kapply/kapply/internal/object"
 )
@@ -72,9 +70,9 @@ func compareMaps(typ *gotype.Type, want, live object.Map) fit {
 func sameWhenStored(kind gotype.Kind, want, live any) bool {
 	switch kind {
 	case gotype.Quantity:
-		a, errA := resource.ParseQuantity(fmt.Sprint(want))
-		b, errB := resource.ParseQuantity(fmt.Sprint(live))
-		return errA == nil && errB == nil && a.Cmp(b) == 0
+		a, okA := parseQuantity(want)
+		b, okB := parseQuantity(live)
+		return okA && okB && a.Cmp(b) == 0
 	case gotype.Bytes:
 		a, errA := base64.StdEncoding.DecodeString(fmt.Sprint(want))
 		b, errB := base64.StdEncoding.DecodeString(fmt.Sprint(live))

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/gotype"
 	"github.com/kapply/kapply/internal/object"
@@ -86,7 +84,7 @@ func mistyped(kind gotype.Kind, value any) (wanted, hint string) {
 	switch {
 	case value == nil, kind == gotype.Unknown, kind == gotype.String && sort == "a string":
 	case kind == gotype.Quantity:
-		if _, err := resource.ParseQuantity(strings.TrimSpace(fmt.Sprint(value))); err != nil {
+		if _, ok := parseQuantity(value); !ok {
 			return "a quantity", "write it like 500m, 2, 128Mi or 1G"
 		}
 	case need[kind] != sort:

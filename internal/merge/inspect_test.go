@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/kapply/kapply/internal/object"
@@ -16,6 +17,9 @@ func TestInspectSaysHowToMendAValue(t *testing.T) {
 		{"Secret", "data: {a: 'plain text'}", "data.a must be base64", "encode it; a Secret takes plain text under stringData"},
 		{"Secret", "stringData: {pin: 1234}", "stringData.pin must be a string, not a number", "quote it: YAML reads it as a number"},
 		{"ResourceQuota", "spec: {hard: {memory: 1GB}}", "spec.hard.memory must be a quantity", "write it like 500m, 2, 128Mi or 1G"},
+		{"ResourceQuota", "spec: {hard: {cpu: '1e-9999'}}", "spec.hard.cpu must be a quantity", "write it like 500m, 2, 128Mi or 1G"},
+		{"ResourceQuota", "spec: {hard: {pods: '1E+9999'}}", "spec.hard.pods must be a quantity", "write it like 500m, 2, 128Mi or 1G"},
+		{"ResourceQuota", "spec: {hard: {secrets: '" + strings.Repeat("9", 101) + "'}}", "spec.hard.secrets must be a quantity", "write it like 500m, 2, 128Mi or 1G"},
 	} {
 		t.Run(test.message, func(t *testing.T) {
 			d := scenario{kind: test.kind, manifest: test.manifest}.decide(t, object.ClientSide)
