@@ -23,6 +23,7 @@ type converter struct {
 	// The object being written.
 	json, lines []byte
 	lastLine    int
+	excessDepth int
 }
 
 // value appends the JSON of n. line is where a user would look for it.
@@ -35,9 +36,11 @@ func (c *converter) value(n *yaml.Node, line, depth int) *Problem {
 		defer func() { c.aliased-- }()
 		return c.value(n.Alias, line, depth)
 	}
+	if problem := c.countValue(line, depth); problem != nil {
+		return problem
+	}
 	c.lines = binary.AppendVarint(c.lines, int64(line-c.lastLine))
 	c.lastLine = line
-	c.content.Values++
 	switch n.Kind {
 	case yaml.MappingNode:
 		return c.mapping(n, depth)

@@ -17,6 +17,13 @@ const (
 	maxTypeLength   = 512      // of a List's apiVersion and kind, which each item may inherit
 )
 
+// A value's path, and its indentation in a diff, are as long as the value is deep. So the
+// levels beyond usualDepth are summed over the values of an object, and bounded.
+const (
+	usualDepth     = 50
+	maxExcessDepth = 1_000_000
+)
+
 // bytesPerNode is what an aliased value counts for, beside its text.
 const bytesPerNode = 8
 
@@ -61,6 +68,16 @@ func (c *converter) visit(n *yaml.Node, depth int) *Problem {
 	if c.content.AliasGrowth > maxAliasGrowth {
 		return c.doc.problemAt(n.Line, fmt.Sprintf("aliases expand the document by more than %d MiB", maxAliasGrowth>>20),
 			"use fewer aliases inside aliases")
+	}
+	return nil
+}
+
+// countValue counts a value of the object that is being written.
+func (c *converter) countValue(line, depth int) *Problem {
+	c.content.Values++
+	c.excessDepth += max(depth-usualDepth, 0)
+	if c.excessDepth > maxExcessDepth {
+		return c.doc.problemAt(line, fmt.Sprintf("the object has too many values that are nested more than %d levels deep", usualDepth), "flatten it")
 	}
 	return nil
 }

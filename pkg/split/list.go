@@ -70,7 +70,7 @@ func (c *converter) collectMapping(n *yaml.Node, inherited typeMeta, depth int) 
 	case meta.apiVersion == "":
 		return c.doc.problemAt(n.Line, "the object has no apiVersion, or it is not a string", "add one, such as `apiVersion: v1`")
 	}
-	c.json, c.lines, c.lastLine = c.json[:0], c.lines[:0], n.Line
+	c.json, c.lines, c.lastLine, c.excessDepth = c.json[:0], c.lines[:0], n.Line, 0
 	if problem := c.value(n, n.Line, depth); problem != nil {
 		return problem
 	}
