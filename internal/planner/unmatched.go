@@ -25,7 +25,11 @@ func unmatchedPaths(p plan.Plan) (warnings plan.Problems) {
 	}
 	for _, rule := range p.Options.Merge.Ignore {
 		if !matched.Has(rule.String()) {
-			warn(rule, "the ignored path %s matches nothing, in the input or in the cluster", nearMiss(rule, p.Changes))
+			hint := ""
+			if len(warnings) < merge.MaxNearMisses {
+				hint = nearMiss(rule, p.Changes)
+			}
+			warn(rule, "the ignored path %s matches nothing, in the input or in the cluster", hint)
 		}
 	}
 	for _, rule := range p.Options.Merge.Unignore {

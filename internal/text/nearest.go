@@ -6,11 +6,17 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+// longestName is that of an annotation. Comparing two words takes the product of their lengths.
+const longestName = 253 + 1 + 63
+
 // Nearest returns the candidate that word is most likely a misspelling of, or
 // "" if none is close.
 func Nearest(word string, candidates []string) string {
 	best, limit := "", min(len(word)/3, 3)+1
 	for _, candidate := range candidates {
+		if max(len(word), len(candidate)) > longestName {
+			continue
+		}
 		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
 		if distance < limit || distance == limit && (best == "" || candidate < best) {
 			best, limit = candidate, distance
