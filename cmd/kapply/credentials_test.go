@@ -79,8 +79,15 @@ func TestAPluginWithABadTokenIsNotRunForEachObject(t *testing.T) {
 	u.kapply(1, configMaps(1), "diff")
 	kubeconfig, runs := u.withPlugin(printToken("revoked"))
 	u.contains(&u.kapply(1, configMaps(40), "apply", "--concurrency=1", "--kubeconfig", kubeconfig).stderr, "does not accept your credentials")
-	if runs() > 3 { // once at first, and once after each of two attempts
+	if runs() != 2 {
 		t.Errorf("it ran %d times", runs())
+	}
+
+	// Nor is one that cannot renew its token, while many requests are refused at once.
+	kubeconfig, runs = u.withPlugin(`[ "$(wc -l <"$0")" -eq 1 ] && ` + printToken("revoked"))
+	u.kapply(1, configMaps(4), "apply", "--kubeconfig", kubeconfig)
+	if runs() != 2 {
+		t.Errorf("it ran %d times to renew a token", runs())
 	}
 }
 

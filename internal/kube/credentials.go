@@ -2,6 +2,7 @@ package kube
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"time"
 
@@ -29,14 +30,19 @@ func httpClientFor(config *rest.Config) (*http.Client, error) {
 type gate struct {
 	plugin http.RoundTripper
 	turn   chan struct{} // full while a request is inside
-	failed failure       // the plugin's last, guarded by turn
+
+	// The turn guards the rest.
+	failed    failure // the plugin's last
+	refused   string  // the last Authorization header that the plugin was asked to renew
+	refusedAt time.Time
 }
 
 // passage is one request's way through the gate.
 type passage struct {
 	gate    *gate
 	request *http.Request
-	resume  func() // nil while the request is outside
+	resume  func()         // nil while the request is outside
+	refusal *http.Response // a 401 that is kept from the plugin
 }
 
 type passageKey struct{}
@@ -51,6 +57,9 @@ func (g *gate) RoundTrip(r *http.Request) (*http.Response, error) {
 		return nil, g.failed.err
 	}
 	response, err := g.plugin.RoundTrip(r.WithContext(context.WithValue(r.Context(), passageKey{}, p)))
+	if p.refusal != nil {
+		return p.refusal, nil
+	}
 	if err != nil && p.resume != nil { // it never got as far as the exit
 		g.failed = failure{err, time.Now()}
 	}
@@ -78,6 +87,8 @@ func (p *passage) leave() {
 	}
 }
 
+var errAlreadyRefused = errors.New("these credentials have been refused before")
+
 // gateExit sends a request that has its credentials.
 type gateExit struct{ next http.RoundTripper }
 
@@ -88,10 +99,16 @@ func (e gateExit) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err != nil || response.StatusCode != http.StatusUnauthorized {
 		return response, err
 	}
-	// client-go runs the plugin again on the way back.
+	// client-go runs the plugin again on the way back, for each 401 that it sees.
 	if err := p.enter(); err != nil {
 		_ = response.Body.Close()
 		return nil, err
 	}
+	g, token := p.gate, r.Header.Get("Authorization")
+	if token == g.refused && time.Since(g.refusedAt) < defaultWindow {
+		p.refusal = response
+		return nil, errAlreadyRefused
+	}
+	g.refused, g.refusedAt = token, time.Now()
 	return response, nil
 }

@@ -86,7 +86,6 @@ func (r *retrier) do(ctx context.Context, group string, outlivesCtx bool, try fu
 			return true, ctx.Err()
 		}
 		// After a 401 client-go has dropped its token, which may only have expired.
-		// Each further one would run the credential plugin again.
 		isUnauthorized := apierrors.IsUnauthorized(err)
 		if isUnauthorized && number > 0 {
 			return true, r.giveUp(group, err, 0)
