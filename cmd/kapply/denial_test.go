@@ -77,7 +77,7 @@ func TestForceReplacesOnlyWhatAWebhookHoldsImmutable(t *testing.T) {
 		code   int
 	}{
 		"in words":         {metav1.Status{Code: 403, Message: "data.k is immutable"}, 0},
-		"as a field error": {metav1.Status{Code: 422, Reason: "Invalid", Message: "it is set once", Details: fieldError}, 0},
+		"as a field error": {metav1.Status{Code: 422, Reason: "Invalid", Message: "see the causes", Details: fieldError}, 0},
 		"a change freeze":  {metav1.Status{Code: 403, Message: "no updates on Fridays"}, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -86,6 +86,9 @@ func TestForceReplacesOnlyWhatAWebhookHoldsImmutable(t *testing.T) {
 			u.denyWith(admission.Update, test.status)
 			refused := u.kapply(1, configMap("a", "k: new"), "apply")
 			u.contains(&refused.stderr, test.status.Message)
+			if test.status.Details != nil {
+				u.contains(&refused.stderr, "data.k: Forbidden: it is set once")
+			}
 			if suggested := strings.Contains(refused.stderr.String(), "--force"); suggested != (test.code == 0) {
 				t.Errorf("it says %s", &refused.stderr)
 			}

@@ -43,11 +43,17 @@ func reasonsOf(err error, secret bool) []Cause {
 		}
 		seen[cause] = true
 	}
-	// A denial repeats itself as a cause, without saying who denied it.
-	if causes == nil || status.Reason != "Invalid" || kube.IsDenial(err) {
-		return []Cause{{Message: withoutValues(strings.TrimPrefix(err.Error(), "Internal error occurred: "), secret)}}
+	if causes != nil && status.Reason == "Invalid" && !kube.IsDenial(err) {
+		return causes
 	}
-	return causes
+	// Only the whole message says who denied a request. It usually has the causes in it.
+	whole := withoutValues(strings.TrimPrefix(err.Error(), "Internal error occurred: "), secret)
+	for _, cause := range causes {
+		if cause.Field != "" && kube.IsDenial(err) && !strings.Contains(whole, cause.Message) {
+			whole += "; " + cause.Field + ": " + cause.Message
+		}
+	}
+	return []Cause{{Message: whole}}
 }
 
 // decodingCauses reads the errors that come before validation, which have their

@@ -123,8 +123,9 @@ func (r rejection) withChangedFields(p plan.Problem, cause Cause) plan.Problem {
 		p.Position = c.PositionOf(c.AsWritten(), paths[0])
 		p.Message = fmt.Sprintf("%s cannot change: it is immutable", text.Few(names, 3))
 	}
-	if !kube.IsBuiltIn(c.ID.Group) { // the author of a CRD may have more to say
-		p.Message += " (" + strings.TrimPrefix(withoutValues(cause.Message, true), "Invalid value: ") + ")"
+	reason := strings.TrimPrefix(withoutValues(cause.Message, true), "Invalid value: ")
+	if _, rest, _ := strings.Cut(reason, " "); rest != "is immutable" && !kube.IsBuiltIn(c.ID.Group) {
+		p.Message += " (" + reason + ")" // the author of the CRD has more to say
 	}
 	return p
 }
