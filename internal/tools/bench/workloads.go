@@ -15,7 +15,7 @@ type workload struct {
 }
 
 func (b *bench) workloads() []workload {
-	return []workload{
+	rows := []workload{
 		{name: "Rerun of 501 ConfigMaps, one changed", round: rerun("apply", 501, 100, false)},
 		{name: "Rerun of 501 ConfigMaps, one changed, at 20 ms", round: rerun("apply", 501, 100, true)},
 		{name: "`diff` of that at 20 ms", round: rerun("diff", 501, 100, true)},
@@ -34,6 +34,7 @@ func (b *bench) workloads() []workload {
 		{name: "Rerun of 500 ConfigMaps in 100 namespaces, at 20 ms", round: spread, alone: true},
 		{name: "`kapply version`", round: version, alone: true},
 	}
+	return append(rows, growthWorkloads()...)
 }
 
 // once runs the steps of a set-up before the first round, up to one that fails.
