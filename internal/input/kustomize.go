@@ -14,13 +14,18 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/kapply/kapply/internal/text"
+	"github.com/kapply/kapply/pkg/split"
 )
 
 func (r *reader) readKustomization(ctx context.Context, folder string) {
 	options := krusty.MakeDefaultOptions()
 	options.Reorder = krusty.ReorderOptionUnspecified // as kubectl, so that lines match its output
-	disk := notingDisk{filesys.MakeFsOnDisk(), r, map[string][]byte{}}
+	disk := &notingDisk{FileSystem: filesys.MakeFsOnDisk(), reader: r, files: map[string][]byte{}}
 	resources, err := krusty.MakeKustomizer(options).Run(disk, folder)
+	if disk.refusal != nil {
+		r.failToRead(folder, *disk.refusal)
+		return
+	}
 	var rendered []byte
 	if err == nil {
 		rendered, err = resources.AsYaml()
@@ -36,17 +41,26 @@ func (r *reader) readKustomization(ctx context.Context, folder string) {
 	r.readStream(ctx, folder+" (kustomize output)", bytes.NewReader(rendered))
 }
 
-// notingDisk tells the reader of each file that kustomize reads.
+// notingDisk tells the reader of each file that kustomize reads, and withholds one
+// whose aliases would exhaust memory.
 type notingDisk struct {
 	filesys.FileSystem
-	reader *reader
-	files  map[string][]byte
+	reader  *reader
+	files   map[string][]byte
+	aliases aliasMeter
+	refusal *split.Problem
 }
 
-func (d notingDisk) ReadFile(path string) ([]byte, error) {
+func (d *notingDisk) ReadFile(path string) ([]byte, error) {
 	d.reader.noteRead(os.Stat(path))
 	content, err := d.FileSystem.ReadFile(path)
 	d.files[path] = content
+	if d.refusal == nil {
+		d.refusal = d.aliases.add(path, content)
+	}
+	if d.refusal != nil {
+		return nil, *d.refusal
+	}
 	return content, err
 }
 

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -32,5 +33,26 @@ func TestLimitsCoverAllSourcesAndEndTheReading(t *testing.T) {
 		if len(in.Objects) != 3 || len(in.Errors) != 1 || !strings.HasPrefix(in.Errors[0].Error(), want) {
 			t.Errorf("got %q, want three objects and %q", outline(in.Content), want)
 		}
+	}
+}
+
+func TestAliasesAreBoundedBeforeKustomizeExpandsThem(t *testing.T) {
+	wide := "a: &a " + strings.Repeat("x", 1<<20) + "\nb: [" + strings.Repeat("*a, ", 9) + "]\n"
+	for name, test := range map[string]struct{ first, second, want string }{
+		"in ordinary use": {"a: &a x\nb: *a\n", "", ""},
+		"in a loop":       {"a: &a\n  b: *a\n", "", "a.yaml:5: aliases expand"},
+		"over two files":  {wide, wide, "b.yaml:5: aliases expand"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			enterFolder(t, map[string]string{
+				"kustomization.yaml": "resources: [a.yaml, b.yaml]",
+				"a.yaml":             manifest + test.first,
+				"b.yaml":             strings.Replace(manifest, "name: a", "name: b", 1) + test.second,
+			})
+			in := Read(t.Context(), Sources{Kustomize: "."})
+			if got := fmt.Sprint(in.Errors); len(in.Errors) > 1 || !strings.Contains(got, test.want) || (in.Errors == nil) != (test.want == "") {
+				t.Errorf("got %s, want %q", got, test.want)
+			}
+		})
 	}
 }
