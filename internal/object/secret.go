@@ -1,6 +1,7 @@
 package object
 
 import (
+	"index/suffixarray"
 	"slices"
 	"strings"
 )
@@ -47,9 +48,11 @@ func (r Redactor) mask(m, other Map, side string) Map {
 		}
 	}
 	for _, section := range []string{"annotations", "labels"} {
-		for key, value := range Get[Map](m, "metadata", section) {
+		entries := Get[Map](m, "metadata", section)
+		copied := r.formsCopiedIn(entries)
+		for key, value := range entries {
 			// Other tools keep a copy of the whole Secret, current or old, in an annotation.
-			if text, isText := value.(string); !isText || r.isCopiedIn(text) || strings.Contains(strings.ToLower(text), `data"`) {
+			if text, isText := value.(string); !isText || containsAny(text, copied) || strings.Contains(strings.ToLower(text), `data"`) {
 				hide("metadata", section, key)
 			}
 		}
@@ -67,6 +70,16 @@ func isMetadataField(name string) bool {
 	}, name)
 }
 
-func (r Redactor) isCopiedIn(text string) bool {
-	return slices.ContainsFunc(r.forms, func(value string) bool { return len(value) >= short && strings.Contains(text, value) })
+// formsCopiedIn searches all the entries at once, so that each need not be searched for every value.
+func (r Redactor) formsCopiedIn(entries Map) []string {
+	var texts []byte
+	for _, value := range entries {
+		texts = append(texts, Get[string](value)...)
+	}
+	index := suffixarray.New(texts)
+	return slices.DeleteFunc(slices.Clone(r.forms), func(form string) bool { return len(form) < short || index.Lookup([]byte(form), 1) == nil })
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
