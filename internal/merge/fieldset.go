@@ -34,6 +34,17 @@ func setPath(path fieldpath.Path) smd.Path {
 	return out
 }
 
+// graft adds to a set what another has, below a path.
+func graft(set *smd.Set, path smd.Path, below *smd.Set) {
+	if below.Empty() {
+		return
+	}
+	for _, element := range path {
+		set = set.Children.Descend(element)
+	}
+	*set = *set.Union(below)
+}
+
 func pathOf(elements smd.Path) fieldpath.Path {
 	var path fieldpath.Path
 	for _, element := range elements {

@@ -134,20 +134,39 @@ func (s shape) walk(at cursor, value any, visit func(p part, leaf bool)) {
 
 // fieldsOf returns the set that the server records for an applier of content.
 func (s shape) fieldsOf(content object.Map) *smd.Set {
-	set := &smd.Set{}
-	s.walk(cursor{typ: s.root}, content, func(p part, leaf bool) {
-		if (leaf || p.isItem()) && !isIdentity(p.path) {
-			set.Insert(setPath(p.path))
-		}
-	})
-	return set
+	return s.setOf(s.parts(cursor{typ: s.root}, content), func(p part, leaf bool) bool { return (leaf || p.isItem()) && !isIdentity(p.path) })
 }
 
 // nodesOf returns every path in some values, with those of their maps and lists.
 func (s shape) nodesOf(values ...part) *smd.Set {
 	set := &smd.Set{}
 	for _, v := range values {
-		s.walk(v.cursor, v.value, func(p part, _ bool) { set.Insert(setPath(p.path)) })
+		inside := s.setOf(s.parts(v.cursor, v.value), func(part, bool) bool { return true })
+		set.Insert(setPath(v.path))
+		graft(set, setPath(v.path), inside)
+	}
+	return set
+}
+
+// setOf returns the set below a value, given its parts. It goes through them in the set's
+// own order, since inserting anywhere but at the end moves all that follows.
+func (s shape) setOf(parts []part, isMember func(p part, leaf bool) bool) *smd.Set {
+	type sibling struct {
+		part
+		element smd.PathElement
+	}
+	siblings := make([]sibling, len(parts))
+	for i, p := range parts {
+		siblings[i] = sibling{p, elementOf(p.path[len(p.path)-1])}
+	}
+	slices.SortFunc(siblings, func(a, b sibling) int { return a.element.Compare(b.element) })
+	set := &smd.Set{}
+	for _, p := range siblings {
+		inner := s.parts(p.cursor, p.value)
+		if isMember(p.part, inner == nil) {
+			set.Members.Insert(p.element)
+		}
+		graft(set, smd.Path{p.element}, s.setOf(inner, isMember))
 	}
 	return set
 }
