@@ -29,6 +29,7 @@ type Client struct {
 	discovery *discovery.DiscoveryClient
 	cache     diskCache
 	retrier   *retrier
+	cluster   Cluster
 }
 
 // New connects lazily. cacheDir is kubectl's cache folder, or "" for none.
@@ -36,7 +37,7 @@ func New(config *rest.Config, cacheDir string) (*Client, error) {
 	config = rest.CopyConfig(config)
 	config.UserAgent = cmp.Or(config.UserAgent, "kapply")
 	config.QPS, config.WarningHandler = -1, rest.NoWarnings{}
-	c := &Client{cache: newDiskCache(cacheDir, config.Host), retrier: newRetrier(config.Host, config.Timeout)}
+	c := &Client{cluster: clusterOf(config), cache: newDiskCache(cacheDir, config.Host), retrier: newRetrier(config.Host, config.Timeout)}
 	config.Timeout = 0 // the retrier keeps time; a limit here would cut watches short
 
 	var err error
@@ -130,6 +131,11 @@ func (c *Client) stream(ctx context.Context, r request, read func(io.Reader) err
 	var answer Answer
 	isWrite := r.method != http.MethodGet && !r.query.Has("dryRun")
 	err := c.retrier.do(ctx, r.target.Group, isWrite, func(a *attempt) error {
+		if isWrite {
+			if err := passFence(ctx); err != nil {
+				return err
+			}
+		}
 		err := c.send(a, r, &answer, read)
 		answer.Uncertain = answer.Uncertain || isWrite && mayHaveLanded(err)
 		if r.optional && isNotWorthWaitingFor(a, err) {
