@@ -15,8 +15,13 @@ import (
 	"github.com/kapply/kapply/internal/object"
 )
 
+// The labels of a parent and of a chunk of its history. Both have the set's ID as their value.
 const (
-	labelID              = "applyset.kubernetes.io/id"
+	LabelID      = "applyset.kubernetes.io/id"
+	LabelHistory = "kapply/history-of"
+)
+
+const (
 	annotationTooling    = "applyset.kubernetes.io/tooling"
 	annotationKinds      = "applyset.kubernetes.io/contains-group-kinds"
 	annotationNamespaces = "applyset.kubernetes.io/additional-namespaces"
@@ -55,6 +60,15 @@ func (p Parent) SetID() string {
 	return "applyset-" + base64.RawURLEncoding.EncodeToString(hash[:]) + "-v1"
 }
 
+// Describe names the set for a message: "secret/shop in prod".
+func (p Parent) Describe() string { return p.String() + " in " + p.Namespace }
+
+// Twin returns the set of the same name whose parent is of the other kind.
+func (p Parent) Twin() Parent {
+	p.Kind = map[string]string{object.Secret: "ConfigMap", "ConfigMap": object.Secret}[p.Kind]
+	return p
+}
+
 // MemberSelector returns the label selector for the set's members.
 func (p Parent) MemberSelector() string { return object.LabelSet + "=" + p.SetID() }
 
@@ -65,8 +79,8 @@ func (p Parent) Foreign(live *object.Live) string {
 		return "it exists and is not the parent of a set"
 	case owner != tool:
 		return "it is the parent of a set that belongs to " + live.Annotation(annotationTooling)
-	case live.Label(labelID) != p.SetID():
-		return "its " + labelID + " label is that of another set"
+	case live.Label(LabelID) != p.SetID():
+		return "its " + LabelID + " label is that of another set"
 	}
 	return ""
 }
@@ -111,7 +125,7 @@ func (s Scope) Minus(other Scope) Scope {
 // Release returns the merge patch that makes a parent an ordinary object again.
 func Release(live *object.Live) object.Map {
 	return object.Map{"metadata": object.Map{
-		"uid": live.UID, "labels": object.Map{labelID: nil},
-		"annotations": object.Map{annotationTooling: nil, annotationKinds: nil, annotationNamespaces: nil, annotationRelease: nil},
+		"uid": live.UID, "labels": object.Map{LabelID: nil},
+		"annotations": object.Map{annotationTooling: nil, annotationKinds: nil, annotationNamespaces: nil, annotationRelease: nil, annotationLock: nil},
 	}}
 }

@@ -20,9 +20,11 @@ const (
 // Record is all that a parent says of its set.
 type Record struct {
 	Scope Scope `json:"-"`
+	Lock  *Lock `json:"-"`
 
 	Version int               `json:"v"`
 	Runs    map[string]string `json:"runs,omitempty"` // the version of each task that has run
+	History History           `json:"revisions,omitempty"`
 }
 
 // RecordOn returns the record on a parent, which may be nil. A damaged annotation counts
@@ -35,7 +37,7 @@ func (p Parent) RecordOn(parent *object.Live) (Record, error) {
 	if r.Version > releaseVersion {
 		return r, fmt.Errorf("a newer kapply wrote it, in format %d; this one reads up to format %d", r.Version, releaseVersion)
 	}
-	r.Scope, r.Version = p.Recorded(parent), releaseVersion
+	r.Scope, r.Lock, r.Version = p.Recorded(parent), LockOn(parent), releaseVersion
 	return r, nil
 }
 
@@ -58,8 +60,12 @@ func (p Parent) annotations(r Record) object.Map {
 		annotationKinds:      strings.Join(sets.List(r.Scope.Kinds), ","),
 		annotationNamespaces: strings.Join(sets.List(r.Scope.Namespaces.Clone().Delete(p.Namespace)), ","),
 		annotationRelease:    nil,
+		annotationLock:       nil,
 	}
-	if len(r.Runs) > 0 {
+	if r.Lock != nil {
+		annotations[annotationLock] = string(object.Encode(r.Lock))
+	}
+	if len(r.Runs)+len(r.History) > 0 {
 		annotations[annotationRelease] = string(object.Encode(r))
 	}
 	return annotations
@@ -77,7 +83,7 @@ func (p Parent) body(parent *object.Live, r Record, version string) object.Map {
 		return nil
 	}
 	annotations[annotationTooling] = tool + "/" + version
-	metadata := object.Map{"name": p.Name, "namespace": p.Namespace, "labels": object.Map{labelID: p.SetID()}, "annotations": annotations}
+	metadata := object.Map{"name": p.Name, "namespace": p.Namespace, "labels": object.Map{LabelID: p.SetID()}, "annotations": annotations}
 	body := object.Map{"apiVersion": "v1", "kind": p.Kind, "metadata": metadata}
 	if parent == nil {
 		return object.WithoutNulls(body)

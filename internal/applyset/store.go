@@ -25,7 +25,12 @@ type Store struct {
 
 // Doing names a request for a message: "writing the set's parent, secret/shop in prod".
 func (p Parent) Doing(verb string) string {
-	return verb + " the set's parent, " + p.String() + " in " + p.Namespace
+	return verb + " the set's parent, " + p.Describe()
+}
+
+// ParentResources returns the kinds that a parent can be of.
+func ParentResources() []kube.Resource {
+	return []kube.Resource{kube.Core("secrets", object.Secret), kube.Core("configmaps", "ConfigMap")}
 }
 
 func (p Parent) target() kube.Target {
@@ -58,6 +63,11 @@ func (s Store) Refusal(parent *object.Live) string {
 // Update changes the record, and returns the parent as it then is. What
 // another run has recorded in the meantime goes through update too.
 func (s Store) Update(ctx context.Context, parent *object.Live, update func(Record) Record) (*object.Live, error) {
+	return s.change(ctx, parent, func(_ *object.Live, r Record) (*Record, error) { return new(update(r)), nil })
+}
+
+// change writes the record that decide returns, unless that is nil.
+func (s Store) change(ctx context.Context, parent *object.Live, decide func(*object.Live, Record) (*Record, error)) (*object.Live, error) {
 	err := kube.RetryOnChange(s.target(), func(changed bool) error {
 		if changed {
 			fresh, err := s.reread(ctx)
@@ -70,7 +80,11 @@ func (s Store) Update(ctx context.Context, parent *object.Live, update func(Reco
 		if err != nil {
 			return err
 		}
-		body := s.body(parent, update(record), s.Version)
+		next, err := decide(parent, record)
+		if next == nil {
+			return err
+		}
+		body := s.body(parent, *next, s.Version)
 		if body == nil {
 			return nil
 		}
