@@ -1,5 +1,6 @@
 // Package crdschema compares two versions of a CustomResourceDefinition, for the
-// diff that shows an upgrade and for the guard that may refuse it.
+// diff that shows an upgrade and for the guard that may refuse it, and checks resources
+// against a version that no server has yet.
 package crdschema
 
 import (
