@@ -42,32 +42,38 @@ func withoutSchemas(crd object.Map, other []crdschema.Version, full bool) object
 }
 
 func (e *entry) addSchemaChanges(version string, changes []crdschema.Change, full bool) {
-	var lines []line
+	var removals, texts []line
+	var rest []schemaLine
 	descriptions, constrained := 0, 0
 	for _, group := range groupAlike(changes, full) {
-		c, path := group[0], placesOf(group)
+		c, l := group[0], placesOf(group)
+		path := l.path + l.others
 		switch c.Kind {
 		case crdschema.Removed:
 			e.addDanger(lossOfData, fmt.Sprintf("%s: removed %s (%s)", version, path, c.Detail))
-			lines = append(lines, line{danger, fmt.Sprintf("removed %s (%s)", path, c.Detail)})
+			removals = append(removals, line{danger, fmt.Sprintf("removed %s (%s)", path, c.Detail)})
+			continue
 		case crdschema.Retyped, crdschema.Tightened:
 			e.addDanger(narrowing, fmt.Sprintf("%s: narrowed %s: %s", version, path, c.Detail))
-			lines = append(lines, line{danger, fmt.Sprintf("narrowed %s: %s", path, c.Detail)})
+			l.style, l.verb, l.detail = danger, "narrowed ", c.Detail
 		case crdschema.Constrained:
 			constrained += len(group)
-			lines = append(lines, line{danger, fmt.Sprintf("narrowed %s: %s", path, keywordChange(c, full))})
+			l.style, l.verb, l.detail = danger, "narrowed ", keywordChange(c, full)
 		case crdschema.Added:
-			lines = append(lines, line{added, fmt.Sprintf("%s (%s)", path, c.Detail)})
+			l.style, l.detail = added, c.Detail
 		case crdschema.Description:
 			descriptions += len(group)
 			if full {
-				lines = append(lines, line{unchanged, path + ": description"})
-				lines = append(lines, diffLines(textLines(object.Get[string](c.Old), object.Get[string](c.New)))...)
+				texts = append(texts, line{unchanged, path + ": description"})
+				texts = append(texts, diffLines(textLines(object.Get[string](c.Old), object.Get[string](c.New)))...)
 			}
+			continue
 		default:
-			lines = append(lines, line{unchanged, path + ": " + cmp.Or(c.Detail, keywordChange(c, full))})
+			l.detail = cmp.Or(c.Detail, keywordChange(c, full))
 		}
+		rest = append(rest, l)
 	}
+	lines := slices.Concat(removals, joinSiblings(rest, full), texts)
 	if constrained > 0 {
 		e.addDanger(narrowing, fmt.Sprintf("%s: %s new or stricter, listed below", version, text.Count(constrained, "constraint")))
 	}
@@ -112,10 +118,10 @@ func groupAlike(changes []crdschema.Change, full bool) [][]crdschema.Change {
 	return groups
 }
 
-func placesOf(group []crdschema.Change) string {
-	path := cmp.Or(group[0].Path, "the root")
+func placesOf(group []crdschema.Change) schemaLine {
+	l := schemaLine{path: cmp.Or(group[0].Path, "the root")}
 	if len(group) > 1 {
-		path += fmt.Sprintf(" and %d more like it", len(group)-1)
+		l.others = fmt.Sprintf(" and %d more like it", len(group)-1)
 	}
-	return path
+	return l
 }

@@ -49,6 +49,7 @@ type Object struct {
 	Refusals        []string // why the change is refused
 	Errors          []string // why the change would fail
 	Replaced        bool     // it is deleted and created anew
+	Unchecked       bool     // it could not be read, so it has no JSON
 	WithStatus      bool     // status is compared too
 }
 

@@ -82,14 +82,13 @@ The same change in several objects
     · configmap/c
 
 configmap
-~ configmap/a
+~ configmap/a, and 1 change that it shares with others
   binaryData
   - b: (binary, 3 bytes, sha256 709e80c8)
   + b: (binary, 6 bytes, sha256 b0f66adc)
   data["d.json"] › panels[title=CPU]
   - max: 1
   + max: 2
-    … and 1 change shared with other objects, above
 
 customresourcedefinition.apiextensions.k8s.io
 ~ customresourcedefinition.apiextensions.k8s.io/w

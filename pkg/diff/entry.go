@@ -16,6 +16,7 @@ const (
 	toReplace action = "to replace"
 	toDelete  action = "to delete"
 	refused   action = "refused"
+	unchecked action = "unchecked"
 	failing   action = "with errors"
 )
 
@@ -33,21 +34,23 @@ const (
 // entry is one object's share of a review. It has text and no decoded object, so
 // a review of thousands stays small.
 type entry struct {
-	name, label string
-	sign        string
-	action      action
-	notes       []string
-	urgency     urgency
-	sensitive   bool
-	dangers     []line
-	schemas     []hunk
-	hunks       []hunk
-	shared      int // how many of its hunks are shown with other objects'
+	name, namespace, label string
+	sign                   string
+	action                 action
+	notes                  []string
+	urgency                urgency
+	sensitive              bool
+	dangers                []line
+	schemas                []hunk
+	hunks                  []hunk
+	shared                 int // how many of its hunks are shown with other objects'
 }
 
 func newEntry(p pair, options Options) *entry {
-	e := &entry{name: p.Name, label: p.label(), notes: p.Notes, sensitive: p.sensitive}
+	e := &entry{name: p.Name, namespace: p.Namespace, label: p.label(), notes: p.Notes, sensitive: p.sensitive}
 	switch {
+	case p.Unchecked:
+		e.sign, e.action = "?", unchecked
 	case p.before == nil && p.after == nil:
 		e.sign, e.action = "?", toChange
 	case p.before == nil:
@@ -109,15 +112,21 @@ func (e *entry) compare(p pair, options Options) {
 	if p.id.Type() == object.CRD {
 		before, after = e.compareSchemas(before, after, options.Full)
 	}
+	shown := 0
 	for _, c := range fieldpath.Compare(nil, before, after) {
 		_, wasText := c.Old.(string)
 		_, isText := c.New.(string)
 		isData := wasText || isText || p.id.Type() == "ConfigMap"
-		e.addHunks(p, hunksOf("", c), isData, options)
+		hunks := hunksOf("", c)
+		if shown > longObject && (wasText && isText || hasParts(c.Old) && hasParts(c.New)) && !p.sensitive && !options.Full {
+			hunks = nameOnly(c.Path.String(), hunks)
+		}
+		shown += e.addHunks(p, hunks, isData, options)
 	}
 }
 
-func (e *entry) addHunks(p pair, hunks []hunk, foldable bool, options Options) {
+// addHunks returns how many lines that takes.
+func (e *entry) addHunks(p pair, hunks []hunk, foldable bool, options Options) (lines int) {
 	if !options.Full {
 		if foldable && !p.sensitive {
 			hunks = fold(hunks)
@@ -127,6 +136,10 @@ func (e *entry) addHunks(p pair, hunks []hunk, foldable bool, options Options) {
 		}
 	}
 	e.hunks = append(e.hunks, hunks...)
+	for _, h := range hunks {
+		lines += len(h.lines)
+	}
+	return lines
 }
 
 func (e *entry) isEmpty() bool {

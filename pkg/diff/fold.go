@@ -11,6 +11,8 @@ import (
 const (
 	longChange = 40  // lines; a longer change to data, or new object, is folded
 	foldedTo   = 10  // lines
+	hugeChange = 60  // lines; the start of a longer one tells little, so less of it is kept
+	longObject = 100 // lines; beyond them, each change within a text or a list is only named
 	longLine   = 200 // characters
 	margin     = 40  // characters that are kept beside the change in a long line
 )
@@ -45,6 +47,9 @@ func fold(hunks []hunk) []hunk {
 	}
 	var kept []hunk
 	room := foldedTo
+	if total > hugeChange {
+		room = 2
+	}
 	for _, h := range hunks {
 		shown := min(room, len(h.lines))
 		room -= shown
@@ -60,6 +65,15 @@ func fold(hunks []hunk) []hunk {
 	last := &kept[len(kept)-1]
 	last.lines = append(last.lines, line{remark, fmt.Sprintf("… %s folded; --full shows them", text.Count(changed, "more changed line"))})
 	return kept
+}
+
+// nameOnly returns one line in place of a change.
+func nameOnly(path string, hunks []hunk) []hunk {
+	changed := 0
+	for _, h := range hunks {
+		changed += len(slices.DeleteFunc(slices.Clone(h.lines), func(l line) bool { return l.style != added && l.style != removed }))
+	}
+	return []hunk{{"further changes, folded; --full shows them", []line{{remark, fmt.Sprintf("%s … %s", path, text.Count(changed, "changed line"))}}}}
 }
 
 // cutLongLines shortens lines to the part in which they differ from their

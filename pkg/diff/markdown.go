@@ -28,13 +28,13 @@ func Markdown(w io.Writer, objects iter.Seq[Object], options Options) error {
 		rank int
 		rows []string
 	}
+	out := "### " + r.counts() + "\n"
 	var parts []rendered
 	for _, p := range r.sections() {
 		parts = append(parts, rendered{slices.Index([]bool{p.urgent, p.sensitive, true}, true), p.rows()})
 	}
 	slices.SortStableFunc(parts, func(a, b rendered) int { return cmp.Or(a.rank-b.rank, len(a.rows)-len(b.rows)) })
 
-	out := "### " + r.counts() + "\n"
 	var cut []string
 	for _, p := range parts {
 		block, fitted := codeBlock(p.rows, markdownLimit-len(out))

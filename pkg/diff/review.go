@@ -31,7 +31,7 @@ func Review(w io.Writer, objects iter.Seq[Object], options Options) error {
 		return err
 	}
 	out, paint := bufio.NewWriter(w), newPalette(options.Color)
-	lines := []line{{title, r.counts()}}
+	lines := []line{{title, r.counts()}} // before sections takes any entry away
 	for _, s := range r.sections() {
 		lines = append(append(lines, line{section, ""}, line{section, s.name}), slices.Concat(s.blocks...)...)
 	}
@@ -100,7 +100,7 @@ func (r *review) counts() string {
 		counts[e.action]++
 	}
 	var parts []string
-	for _, a := range []action{failing, refused, toCreate, toChange, toReplace, toDelete, "unchanged"} {
+	for _, a := range []action{failing, refused, toCreate, toChange, toReplace, toDelete, unchecked, "unchanged"} {
 		if counts[a] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[a], a))
 		}
@@ -109,9 +109,14 @@ func (r *review) counts() string {
 }
 
 func (r *review) sections() []part {
+	const manyOfAKind = 5
 	parts := []part{r.dangers()}
 	if !r.options.Full {
-		parts = append(parts, r.takeSharedChanges())
+		parts = append(parts, r.takeInstall(), r.takeSharedChanges())
+	}
+	perKind := map[string]int{}
+	for _, e := range r.entries {
+		perKind[e.kind()]++
 	}
 	for _, e := range r.entries {
 		if e.hunks == nil && e.schemas == nil && (e.urgency > routine || e.shared > 0 && e.notes == nil) {
@@ -119,6 +124,9 @@ func (r *review) sections() []part {
 		}
 		if parts[len(parts)-1].name != e.kind() {
 			parts = append(parts, part{name: e.kind()})
+		}
+		if perKind[e.kind()] > manyOfAKind { // the heading has it
+			e.label = strings.TrimPrefix(e.label, e.kind()+"/")
 		}
 		last := &parts[len(parts)-1]
 		last.blocks, last.sensitive = append(last.blocks, e.block()), last.sensitive || e.sensitive
@@ -149,7 +157,7 @@ func (e *entry) block() []line {
 	lines := append([]line{e.title()}, styled(remark, e.notes)...)
 	lines = append(lines, linesOf(slices.Concat(e.schemas, e.hunks))...)
 	if e.shared > 0 {
-		lines = append(lines, line{remark, fmt.Sprintf("… and %s shared with other objects, above", text.Count(e.shared, "change"))})
+		lines[0].text += fmt.Sprintf(", and %s that it shares with others", text.Count(e.shared, "change"))
 	}
 	return lines
 }
@@ -157,15 +165,27 @@ func (e *entry) block() []line {
 // linesOf puts the hunks of one path under one heading.
 func linesOf(hunks []hunk) []line {
 	var groups [][]line
-	positions := map[string]int{}
+	positions, previous := map[string]int{}, ""
 	for _, h := range hunks {
 		if _, ok := positions[h.path]; !ok {
 			positions[h.path], groups = len(groups), append(groups, nil)
 			if h.path != "" || len(hunks) > 1 {
-				groups[len(groups)-1] = []line{{heading, cmp.Or(h.path, "(top level)")}}
+				groups[len(groups)-1] = []line{{heading, cmp.Or(shortened(h.path, previous), "(top level)")}}
 			}
+			previous = h.path
 		}
 		groups[positions[h.path]] = append(groups[positions[h.path]], h.lines...)
 	}
 	return slices.Concat(groups...)
+}
+
+// shortened leaves out of a heading the list items that the one before it has named.
+func shortened(path, previous string) string {
+	const worthwhile = 30
+	for end := strings.LastIndex(path, "]."); end >= worthwhile; end = strings.LastIndex(path[:end], "].") {
+		if strings.HasPrefix(previous, path[:end+1]) {
+			return "…" + path[end+1:]
+		}
+	}
+	return path
 }

@@ -51,12 +51,34 @@ func (r *review) takeSharedChanges() part {
 	p := part{name: "The same change in several objects"}
 	for _, g := range groups {
 		block := append([]line{{title, fmt.Sprintf("~ %d objects", len(g.owners))}}, linesOf(g.hunks)...)
-		for _, i := range g.owners {
-			block = append(block, line{remark, "· " + r.entries[i].label})
-		}
-		p.blocks = append(p.blocks, block)
+		p.blocks = append(p.blocks, append(block, r.roll(g.owners)...))
 	}
 	return p
+}
+
+// roll names entries. Of more than a few it says each kind once, and leaves the sources out.
+func (r *review) roll(indexes []int) (lines []line) {
+	const width = 200
+	if len(indexes) <= manyObjects {
+		for _, i := range indexes {
+			lines = append(lines, line{remark, "· " + r.entries[i].label})
+		}
+		return lines
+	}
+	var previous *entry
+	for _, i := range indexes {
+		e, word := r.entries[i], "; "+r.entries[i].name
+		if previous != nil && previous.kind() == e.kind() {
+			word = ", " + strings.TrimPrefix(e.name, e.kind()+"/")
+		}
+		if last := len(lines) - 1; previous != nil && previous.namespace == e.namespace && len(lines[last].text)+len(word) <= width {
+			lines[last].text += word
+		} else {
+			lines = append(lines, line{remark, "· " + strings.TrimPrefix("in "+e.namespace+": ", "in : ") + e.name})
+		}
+		previous = e
+	}
+	return lines
 }
 
 func (h hunk) key() string { return fmt.Sprint(h.path, h.lines) }
