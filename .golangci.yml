@@ -31,13 +31,14 @@ linters:
             - {pkg: github.com/kapply/kapply/internal/remote, desc: it is below that package}
             - {pkg: github.com/kapply/kapply/internal/guard, desc: it is below that package}
         halves:
-          files: ["**/internal/{applyset,execute,explain,guard,order,plan,planner,remote}/*.go", "!$test"]
+          files: ["**/internal/{applyset,approval,execute,explain,guard,history,order,plan,planner,remote}/*.go", "!$test"]
           deny:
-            - {pkg: github.com/kapply/kapply/internal/planner, desc: planning and execution meet only in pkg/apply}
-            - {pkg: github.com/kapply/kapply/internal/execute, desc: planning and execution meet only in pkg/apply}
-            - {pkg: github.com/kapply/kapply/pkg/apply, desc: planning and execution meet only in pkg/apply}
+            - {pkg: github.com/kapply/kapply/internal/planner, desc: planning and execution meet only in package release}
+            - {pkg: github.com/kapply/kapply/internal/execute, desc: planning and execution meet only in package release}
+            - {pkg: github.com/kapply/kapply/internal/release, desc: it is above them}
+            - {pkg: github.com/kapply/kapply/pkg/apply, desc: planning and execution meet only in package release}
         pure:
-          files: ["**/pkg/diff/*.go", "**/internal/{mask,merge,order,plan,ready,refs,rules}/*.go"]
+          files: ["**/pkg/diff/*.go", "**/internal/{approval,mask,merge,order,plan,ready,refs,rules}/*.go"]
           deny:
             - {pkg: net/http, desc: it makes no request}
             - {pkg: k8s.io/client-go/rest, desc: it makes no request}
@@ -50,7 +51,7 @@ linters:
             - {pkg: github.com/kapply/kapply/internal/execute, desc: the command reaches the engine through pkg/apply}
             - {pkg: github.com/kapply/kapply/internal/remote, desc: the command reaches the engine through pkg/apply}
         library:
-          files: ["**/pkg/**", "**/internal/{applyset,execute,explain,guard,kube,merge,order,plan,planner,remote}/*.go"]
+          files: ["**/pkg/**", "**/internal/{applyset,approval,execute,explain,guard,history,kube,merge,order,plan,planner,release,remote}/*.go"]
           deny:
             - {pkg: github.com/kapply/kapply/internal/cli, desc: the library does not know the command}
             - {pkg: github.com/kapply/kapply/internal/input, desc: the library does not know the command}

@@ -31,9 +31,9 @@ type Events struct {
 }
 
 // Run carries out a plan that has no error and no refusal. When ctx ends, it starts
-// no new step and waits for the writes in flight.
-func Run(ctx context.Context, connection *kube.Client, p *plan.Plan, events Events) Results {
-	r := newRun(connection, p, events)
+// no new step and waits for the writes in flight. set is nil if the plan has none.
+func Run(ctx context.Context, connection *kube.Client, p *plan.Plan, set Set, events Events) Results {
+	r := newRun(connection, p, set, events)
 	defer r.waiter.giveUp()
 	s := scheduler{tasks: r.limiter.Group(), weigh: r.weigh, perform: r.perform}
 	outcome := s.run(ctx, p.Steps)
@@ -58,13 +58,13 @@ type run struct {
 	expectDeletions func()
 }
 
-func newRun(connection *kube.Client, p *plan.Plan, events Events) *run {
+func newRun(connection *kube.Client, p *plan.Plan, set Set, events Events) *run {
 	r := &run{
 		plan: p, client: remote.NewClient(connection, p.Options), limiter: work.NewLimiter(p.Options.Concurrency),
 		meter: events.Meter, ledger: newLedger(p, events.OnOutcome),
 	}
 	if p.Set != nil {
-		r.set = &setKeeper{store: r.client.Set(), plan: p, parent: p.Set.Live, limiter: r.limiter, hasEnded: sets.New[string]()}
+		r.set = &setKeeper{Set: set, store: r.client.Set(), plan: p, limiter: r.limiter, hasEnded: sets.New[string]()}
 	}
 	r.waiter = waiter{
 		Client: r.client, meter: r.meter, onWait: events.OnWait, onTaskEnd: r.set.noteTaskEnd,
@@ -122,8 +122,14 @@ func (r *run) perform(ctx context.Context, step plan.Step, since time.Time) stat
 	case plan.SpareUsed:
 		return r.ledger.revise(step.Changes, withFindings(changes, r.guard(ctx).StillInUse(ctx, r.plan, changes)))
 	case plan.OpenSet:
+		if !r.set.Open(ctx) {
+			return aborted
+		}
 		return r.ledger.report(r.set.open(ctx)...)
 	case plan.CloseSet:
+		if r.plan.Options.Operation == plan.DeleteSet && !r.set.Forget(ctx) {
+			return aborted
+		}
 		return r.ledger.report(r.set.close(ctx)...)
 	}
 	return succeeded

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"time"
@@ -33,6 +34,15 @@ type Result struct {
 type Results struct {
 	Changes  []Result      // in the order of the plan's
 	Problems plan.Problems // of no one change, beside the plan's own
+}
+
+// Fatal returns the error that ended the run, if one did.
+func (r Results) Fatal() error {
+	err := r.Problems.Fatal()
+	for _, result := range r.Changes {
+		err = cmp.Or(err, result.Change.Problems.Fatal())
+	}
+	return err
 }
 
 // ledger collects the results while steps run side by side.

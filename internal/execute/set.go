@@ -15,14 +15,23 @@ import (
 	"github.com/kapply/kapply/internal/work"
 )
 
-// setKeeper writes the set's parent. It is safe for concurrent use.
+// Set is the lock and the history of a plan's set. It reports its own failures, and
+// returns false to stop the run.
+type Set interface {
+	Hold() *applyset.Hold
+	Open(context.Context) bool   // before the first write to a member
+	Forget(context.Context) bool // after the last member of a deleted set has gone
+}
+
+// setKeeper records on the parent where members are, and which tasks have run. It is safe
+// for concurrent use.
 type setKeeper struct {
+	Set
 	store   applyset.Store
 	plan    *plan.Plan
 	limiter *work.Limiter
 
 	mutex    sync.Mutex
-	parent   *object.Live     // as last seen
 	hasEnded sets.Set[string] // the tasks whose end the run has seen
 }
 
@@ -76,7 +85,7 @@ func (k *setKeeper) rememberRuns(ctx context.Context, tasks []*plan.Change) plan
 // close forgets where no member is left. What another run has recorded since stays.
 func (k *setKeeper) close(ctx context.Context) plan.Problems {
 	if k.plan.Set.Ending == plan.RemoveParent {
-		return k.problemsOf(k.store.Remove(ctx, k.parent))
+		return k.problemsOf(k.Hold().Remove(ctx))
 	}
 	empty := k.stillVacant(ctx)
 	return k.update(ctx, func(r applyset.Record) applyset.Record {
@@ -110,9 +119,7 @@ func (k *setKeeper) stillVacant(ctx context.Context) applyset.Scope {
 func (k *setKeeper) update(ctx context.Context, update func(applyset.Record) applyset.Record) plan.Problems {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
-	parent, err := k.store.Update(ctx, k.parent, update)
-	k.parent = parent
-	return k.problemsOf(err)
+	return k.problemsOf(k.Hold().Update(ctx, update))
 }
 
 func (k *setKeeper) problemsOf(err error) plan.Problems {

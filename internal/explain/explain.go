@@ -85,6 +85,8 @@ func General(err error) (plan.Problem, bool) {
 	case kube.StatusCode(err) == http.StatusUnauthorized:
 		problem.Fatal = errors.New("the cluster does not accept your credentials; log in again, or check --context and --token")
 		problem.Code, problem.Message = plan.CodeForbidden, problem.Fatal.Error()
+	case errors.Is(err, kube.ErrFenced):
+		problem.Code, problem.Fatal, problem.Hint = plan.CodeLocked, err, "run again"
 	case unreachable:
 		problem.Fatal = err
 	case IsUnavailable(err):

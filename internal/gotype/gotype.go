@@ -177,7 +177,9 @@ func (t *Type) Omits(value any) bool {
 }
 
 // IsUnion reports whether setting one member of the struct unsets the others.
-func (t *Type) IsUnion() bool { return t.Kind() == Struct && t.retainKeys }
+func (t *Type) IsUnion() bool {
+	return t.Kind() == Struct && (t.retainKeys || t.goType.Name() == "StatefulSetUpdateStrategy") // which lacks the tag
+}
 
 // IsLabelSelector reports whether t is one. Managers hold a selector as a whole.
 func (t *Type) IsLabelSelector() bool {

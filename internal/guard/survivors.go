@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/object"
 )
 
@@ -28,7 +29,7 @@ type resident struct {
 // has every object, so that an owner which is not among them is gone already.
 func survivors(residents []resident, doomed, listed map[string]bool) []object.ID {
 	alive := slices.DeleteFunc(slices.Clone(residents), func(r resident) bool {
-		return r.Live.Terminating || doomed[r.Live.UID] && r.ID.Type() != claim || isFixture(r.ID)
+		return r.Live.Terminating || doomed[r.Live.UID] && r.ID.Type() != claim || isFixture(r.ID) || r.Live.Label(applyset.LabelHistory) != ""
 	})
 	present, wasService := uidsAndServices(residents)
 	// Each round takes away the dependants of what the last one took.

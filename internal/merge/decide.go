@@ -24,7 +24,8 @@ type Policy struct {
 	Set            string // the ID of the ApplySet, if any
 	Ignore         []fieldpath.Rule
 	Unignore       []fieldpath.Rule
-	Lenient        bool // the server is told to drop unknown fields
+	Drift          []string // patterns of the managers whose additions are removed
+	Lenient        bool     // the server is told to drop unknown fields
 }
 
 // Planner decides under one policy. It is safe for concurrent use.
@@ -46,6 +47,7 @@ const (
 	Missing
 	Replace
 	Delete
+	Disown
 )
 
 // Decision is the plan for one object.
@@ -63,6 +65,7 @@ type Decision struct {
 
 	Ignored []string // ignored fields whose live value is not the manifest's
 	Kept    []string // on adoption, the live fields that the manifest lacks
+	Drift   []string // the additions that are removed, each with its manager and time
 	Matched []string // the policy's rules that matched something
 
 	// Fingerprint is equal for two decisions that make the same change to the same

@@ -40,6 +40,7 @@ func (m *merger) drop(at cursor, live any) any {
 		m.edits = m.edits[:editsBefore]
 		return m.remove(at, live)
 	}
+	m.emptiesCollection = m.emptiesCollection || !touches(m.of(foreign), at.path) && !touches(m.of(retired), at.path)
 	return assemble(live, rest)
 }
 
@@ -87,7 +88,7 @@ func (m *merger) isTakenOver(at cursor, live any) bool {
 	return !m.isOurs(at, live) && !touches(m.of(retired), at.path) && !touches(m.of(own), at.path)
 }
 
-// belongsToOthers reports whether p, which we never applied, keeps its parent in being.
+// belongsToOthers reports whether p, which we never applied, keeps its parent from being removed.
 func (m *merger) belongsToOthers(parent cursor, p part) bool {
 	if p.isItem() || parent.typ.Kind() == gotype.Map { // no default, so admission has added it if no manager has
 		return true

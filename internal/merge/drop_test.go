@@ -1,6 +1,10 @@
 package merge
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/kapply/kapply/internal/object"
+)
 
 func TestDrop(t *testing.T) {
 	checkResults(t, []result{
@@ -14,11 +18,6 @@ func TestDrop(t *testing.T) {
 			others:   []manager{updater("editor", "data.b")},
 			manifest: "data: {a: one}",
 		}, "data: {a: one, b: theirs}"},
-		{"a key that someone else applies too stays", scenario{
-			applied:  "data: {a: one, b: two}",
-			others:   []manager{applier("operator", "data.b")},
-			manifest: "data: {a: one}",
-		}, "data: {a: one, b: two}"},
 		{"replicas stay with the autoscaler", scenario{
 			kind:     "Deployment",
 			applied:  "spec: {paused: true, replicas: 2}",
@@ -50,12 +49,6 @@ func TestDrop(t *testing.T) {
 			live:     "spec: {containers: [{name: a}, {name: b, imagePullPolicy: Always}]}",
 			manifest: "spec: {containers: [{name: a}]}",
 		}, "spec: {containers: [{name: a}]}"},
-		{"an item that someone else applies too stays", scenario{
-			kind:     "Pod",
-			applied:  "spec: {containers: [{name: a}, {name: b}]}",
-			others:   []manager{applier("operator", "spec.containers[name=b]")},
-			manifest: "spec: {containers: [{name: a}]}",
-		}, "spec: {containers: [{name: a}, {name: b}]}"},
 		{"a struct goes with its defaults", scenario{
 			kind:     "Pod",
 			applied:  "spec: {containers: [{name: a, livenessProbe: {tcpSocket: {port: 80}}}]}",
@@ -96,4 +89,18 @@ func TestNull(t *testing.T) {
 			manifest: "spec: {containers: [{name: a, resources: null}]}",
 		}, unchanged},
 	})
+}
+
+func TestWhatSomeoneElseAppliesTooStaysWithAWarning(t *testing.T) {
+	for path, s := range map[string]scenario{
+		"data.b":                  {applied: "data: {a: one, b: two}", manifest: "data: {a: one}"},
+		"spec.containers[name=b]": {kind: "Pod", applied: "spec: {containers: [{name: a}, {name: b}]}", manifest: "spec: {containers: [{name: a}]}"},
+	} {
+		s.others = []manager{applier("operator", path)}
+		inBothModes(t, path, func(t *testing.T, mode object.Mode) {
+			d := s.decide(t, mode)
+			check(t, "result", d.After, d.Before)
+			check(t, "findings", findingsOf(d), []string{"warning stays: " + path + " has left the manifest and stays, because someone else applies it too"})
+		})
+	}
 }

@@ -108,7 +108,7 @@ func (h handover) newEntry(manager, operation string, fields *smd.Set, c class) 
 }
 
 // forgetKubectlDefaults narrows kubectl's entry to what it applied. The rest is
-// the server's defaults, which must not keep a dropped parent in being.
+// the server's defaults, which must not keep a dropped parent from being removed.
 func (s shape) forgetKubectlDefaults(lastApplied object.Map) {
 	if lastApplied == nil {
 		return

@@ -7,6 +7,7 @@ import (
 	smd "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/kapply/kapply/internal/fieldpath"
+	"github.com/kapply/kapply/internal/gotype"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/text"
 )
@@ -39,7 +40,9 @@ func (m *merger) unexplained(merged object.Map) (paths []fieldpath.Path) {
 			switch {
 			case value != nil:
 				visit(p.cursor, value, p.value)
-			case !touches(others, p.path) && !isZero(p.value):
+			case touches(others, p.path) && !p.isItem():
+				visit(p.cursor, nil, p.value)
+			case !touches(others, p.path) && (!isZero(p.value) || p.value == "" && at.typ.Kind() != gotype.Struct):
 				paths = append(paths, p.path)
 			}
 		}
@@ -57,6 +60,7 @@ type doubt struct {
 const (
 	whyLost     = "its record of what was applied is lost, as after a restore, so %s may have left the manifest and will stay"
 	whyVersion  = "it was applied in another API version, and others have written to it too, so %s may have left the manifest and will stay"
+	whyShared   = "%s has left the manifest and stays, because someone else applies it too"
 	whyRefilled = "the server keeps %s, which has left the manifest"
 )
 
@@ -120,6 +124,25 @@ func (d *draft) withConvertedFields(m *merger) bool {
 			base.Set(path, d.finder.Value(path, d.Before))
 		}
 	}
+	// autoscaling/v1 has no fields for these, and shows them as annotations.
+	for _, name := range []string{"metrics", "behavior"} {
+		path := annotationPath("autoscaling.alpha.kubernetes.io/" + name)
+		if value := d.finder.Value(path, d.Before); value != nil {
+			base.Set(path, value)
+		}
+	}
 	m.base.content = base.Result()
 	return true
+}
+
+// sharedPaths returns what stays although it is still as we applied it. A value that
+// someone has changed since is theirs, and server-side no longer known to have been ours.
+func (m *merger) sharedPaths() (paths []fieldpath.Path) {
+	for _, p := range m.released {
+		isApplied := slices.ContainsFunc(m.entries(), func(e entry) bool { return e.class == foreign && e.applies() && has(e.fields, p.path) })
+		if isApplied && (p.isItem() || m.isOurs(p.cursor, p.value)) {
+			paths = append(paths, p.path)
+		}
+	}
+	return paths
 }

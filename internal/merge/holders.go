@@ -78,6 +78,9 @@ func (h *holders) load() {
 			h.err = cmp.Or(h.err, e.fields.FromJSON(bytes.NewReader(s.Fields)))
 		}
 		e.isRestorer = e.class != own && has(e.fields, fieldpath.Path{}.Field("metadata").Field("labels").Field(object.LabelManaged))
+		if e.isRestorer && !e.applies() { // it has set no value of its own
+			e.class = retired
+		}
 		h.list = append(h.list, e)
 	}
 	h.all = union(h.list, func(entry) bool { return true })

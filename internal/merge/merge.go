@@ -28,7 +28,8 @@ type merger struct {
 	placeholders []fieldpath.Path
 	// released is the values that have left the manifest, and stay because they are others' now.
 	released []part
-	// emptiesCollection says that a struct, or a map or a list of a custom resource, loses its last entry.
+	// emptiesCollection says that a struct, or a map or a list of a custom resource, loses its last
+	// entry; or that what is left of a value has no manager.
 	emptiesCollection bool
 }
 
@@ -67,6 +68,7 @@ func (d *draft) merge() *merger {
 		}
 	}
 	d.After = m.fields(cursor{typ: d.typ, last: m.base.content}, want, d.Before)
+	d.removeDrift(m)
 	for _, section := range sections {
 		if entries, ok := object.Get[any](d.After, "metadata", section).(object.Map); ok && len(entries) == 0 {
 			delete(object.Get[object.Map](d.After, "metadata"), section) // the merge made this map
@@ -79,6 +81,9 @@ func (d *draft) merge() *merger {
 		d.doubts = []doubt{{m.unexplained(d.After), whyVersion}}
 	case m.base.isLost && !m.base.sameManifest:
 		d.doubts = []doubt{{m.unexplained(d.After), whyLost}}
+	}
+	if shared := m.sharedPaths(); shared != nil {
+		d.doubts = append(d.doubts, doubt{shared, whyShared})
 	}
 	return m
 }
@@ -183,5 +188,12 @@ func (m *merger) baseIsOurs() bool {
 
 // isOurs reports whether a live leaf has the value that we gave it.
 func (m *merger) isOurs(at cursor, live any) bool {
-	return has(m.of(own), at.path) || at.last != nil && m.baseIsOurs() && compare(at.typ, at.last, live) == same
+	if has(m.of(own), at.path) {
+		return true
+	}
+	if at.last == nil || !m.baseIsOurs() {
+		return false
+	}
+	nearness := compare(at.typ, at.last, live)
+	return nearness == same || nearness < different && !touches(m.of(foreign), at.path) // the rest is defaults
 }

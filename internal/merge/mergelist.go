@@ -18,19 +18,43 @@ type keyedList struct {
 // newKeyedList returns false if the list has to be treated as atomic.
 func (s shape) newKeyedList(at cursor, names []string, items, live []any) (keyedList, bool) {
 	list := keyedList{at: at, last: map[string]any{}}
+	last, _ := at.last.([]any)
+	forItems, forLast := live, live
+	if at.typ == nil && len(names) > 1 { // a key field may be left to its CRD's default
+		forLast = unclaimed(live, last, names)
+		forItems = unclaimed(live, slices.Concat(items, s.appliedWithWholeKey(at, last, names)), names)
+	}
 	for _, item := range items {
-		key := s.keyAmong(at, item, names, live)
+		key := s.keyAmong(at, item, names, forItems)
 		if key == nil {
 			return list, false
 		}
 		list.keys = append(list.keys, key)
 	}
-	last, _ := at.last.([]any)
 	for _, item := range last {
-		list.last[s.keyAmong(at, item, names, live).String()] = item
+		list.last[s.keyAmong(at, item, names, forLast).String()] = item
 	}
 	list.positions = fieldpath.Positions(list.keys)
 	return list, names != nil && len(list.positions) == len(items)
+}
+
+// appliedWithWholeKey returns the items in which we have set each key field ourselves.
+func (s shape) appliedWithWholeKey(list cursor, last []any, names []string) []any {
+	return slices.DeleteFunc(slices.Clone(last), func(item any) bool {
+		path := list.path.Item(0, fieldpath.KeyOf(item, names))
+		return slices.ContainsFunc(names, func(name string) bool { return object.Get[any](item, name) == nil || !has(s.of(own), path.Field(name)) })
+	})
+}
+
+// unclaimed returns the live items that no item names by its whole key.
+func unclaimed(live, items []any, names []string) []any {
+	claimed := map[string]bool{}
+	for _, item := range items {
+		if !slices.ContainsFunc(names, func(name string) bool { return object.Get[any](item, name) == nil }) {
+			claimed[fieldpath.KeyOf(item, names).String()] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(live), func(item any) bool { return claimed[fieldpath.KeyOf(item, names).String()] })
 }
 
 // keyAmong returns an item's key. An item may leave a key field to a default in
@@ -38,6 +62,10 @@ func (s shape) newKeyedList(at cursor, names []string, items, live []any) (keyed
 func (s shape) keyAmong(list cursor, item any, names []string, live []any) fieldpath.Key {
 	var partial fieldpath.Key
 	for _, name := range names {
+		if byDefault := s.schemaAt(list.path).Item().Field(name)["default"]; byDefault != nil && object.Get[any](item, name) == nil {
+			partial = append(partial, fieldpath.KeyOf(object.Map{name: byDefault}, []string{name})...)
+			continue
+		}
 		// Only in the built-in kinds is a protocol known to default to TCP.
 		if list.typ != nil || name != "protocol" || object.Get[any](item, name) != nil {
 			partial = append(partial, fieldpath.KeyOf(item, []string{name})...)

@@ -22,6 +22,7 @@ func Steps(p *plan.Plan, written map[int]bool) []plan.Step {
 		g.thenAll(plan.RememberRuns, g.where(func(_ int, c *plan.Change) bool { return c.IsTask() && !c.Dormant }))
 	}
 	g.deleteInWaves()
+	g.thenEach(plan.Write, g.where(func(i int, c *plan.Change) bool { return c.Action == plan.Disowned && !written[i] }))
 	if p.Set != nil && p.Set.Ending != plan.KeepParent {
 		g.then(plan.CloseSet, nil)
 	}
@@ -81,12 +82,12 @@ func (g *graph) waitsBetween(earlier, later []int) bool {
 }
 
 func (g *graph) awaitAll(changes []int) {
-	awaited, _ := partition(changes, func(i int) bool { return hasReadiness(g.plan.Changes[i]) })
+	awaited, _ := partition(changes, func(i int) bool { return HasReadiness(g.plan.Changes[i]) })
 	g.thenAll(plan.AwaitReady, awaited)
 }
 
-// hasReadiness is false for an object that is as good as it gets once it is written.
-func hasReadiness(c *plan.Change) bool {
+// HasReadiness is false for an object that is as good as it gets once it is written.
+func HasReadiness(c *plan.Change) bool {
 	policy := c.Policy()
 	// A custom resource may have a status that is no subresource.
 	hasStatus := c.Target.HasStatus || StageOf(c.ID) == CustomResources || policy.Ready != nil

@@ -145,7 +145,7 @@ func (r roundOfWrites) stepsFor(edge plan.Edge) (steps []int) {
 		return steps
 	case isWebhookConfiguration(c.ID) && c.Action.Writes():
 		work = plan.AwaitAdmission
-	case !hasReadiness(c):
+	case !HasReadiness(c):
 		return steps
 	}
 	if _, added := r.waits[earlier]; !added {

@@ -28,11 +28,13 @@ const (
 	Skipped    Action = "skipped"
 	Pruned     Action = "pruned"
 	Deleted    Action = "deleted"
+	Disowned   Action = "disowned"
+	Unchecked  Action = "unchecked"
 )
 
 // Writes reports whether the action changes the cluster.
 func (a Action) Writes() bool {
-	return a != Undecided && a != Unchanged && a != Missing && a != Skipped
+	return a != Undecided && a != Unchanged && a != Missing && a != Skipped && a != Unchecked
 }
 
 // Deletes reports whether the action removes the object for good.
@@ -74,6 +76,7 @@ type Change struct {
 
 	Ignored []string
 	Kept    []string
+	Drift   []string
 	Matched []string // the run's ignore rules that matched
 
 	Place

@@ -13,7 +13,7 @@ func (c Change) Decided(d *merge.Decision) *Change {
 	c.Action = actionOf(d.Action)
 	c.Mode, c.ModeReason = d.Mode, d.ModeReason
 	c.Ignored, c.Kept, c.Fingerprint = d.Ignored, d.Kept, d.Fingerprint
-	c.Matched = d.Matched
+	c.Matched, c.Drift = d.Matched, d.Drift
 	c.Delta = retain.JSON{}
 	switch {
 	case !c.Action.Writes() && c.IsTask(): // it may yet be replaced in order to run
@@ -52,6 +52,7 @@ func actionOf(action merge.Action) Action {
 	return [...]Action{
 		merge.Undecided: Undecided, merge.Unchanged: Unchanged, merge.Create: Created, merge.Update: Configured,
 		merge.Adopt: Adopted, merge.Missing: Missing, merge.Replace: Replaced, merge.Delete: Deleted,
+		merge.Disown: Disowned,
 	}[action]
 }
 

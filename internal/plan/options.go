@@ -21,13 +21,16 @@ const (
 	DeleteSet
 )
 
-// Deletes reports whether the operation deletes what it is given.
+// Deletes reports whether the operation deletes, or disowns, what it is given.
 func (o Operation) Deletes() bool { return o == Delete || o == DeleteSet }
 
 // Options is what the user asked for, parsed and with its defaults. Package apply
 // documents the fields.
 type Options struct {
 	Operation Operation
+	Disown    bool // Delete and DeleteSet take only kapply's marks away
+	Rollback  bool // Apply takes its input from the set's history
+	Restores  int  // the revision for that, or 0 for the default
 	Merge     merge.Policy
 	Rules     rules.Book
 
@@ -42,6 +45,13 @@ type Options struct {
 	AllowEmpty    bool
 	AllowDataLoss bool
 
+	LockTimeout       time.Duration
+	History           int // how many revisions to keep
+	Notes             map[string]string
+	RollbackOnFailure bool
+	Approved          *Approval // nil if any change may be made
+
+	SkipUnreadable   bool
 	SkipPreflight    bool
 	DryRun           bool // also for a preview
 	Preview          bool
@@ -54,4 +64,15 @@ type Options struct {
 	Timeout     time.Duration
 
 	Version string // of kapply, for a set's parent
+}
+
+// Command returns the word for the run in a set's history.
+func (o *Options) Command() string {
+	switch {
+	case o.Rollback:
+		return "rollback"
+	case o.Disown:
+		return "disown"
+	}
+	return [...]string{Apply: "apply", Adopt: "adopt", Delete: "delete", DeleteSet: "delete"}[o.Operation]
 }

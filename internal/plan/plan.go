@@ -21,10 +21,16 @@ type Plan struct {
 	Options *Options
 	// Changes has one entry for each object: those of the input in its order, then
 	// those to prune.
-	Changes  []*Change
-	Set      *Set     // nil without one
-	Problems Problems // those of no one change
-	Steps    []Step   // the order of the work; a step's edges lead only to earlier steps
+	Changes   []*Change
+	Set       *Set     // nil without one
+	Problems  Problems // those of no one change
+	IsInstall bool     // Helm's install-only hooks are due
+	Steps     []Step   // the order of the work; a step's edges lead only to earlier steps
+}
+
+// Blocks reports whether the plan has an error or a refusal.
+func (p *Plan) Blocks() bool {
+	return p.Problems.Blocks() || slices.ContainsFunc(p.Changes, func(c *Change) bool { return c.Problems.Blocks() })
 }
 
 // Set is what a run does to the parent of its ApplySet. The parent records where
@@ -36,9 +42,15 @@ type Set struct {
 	Needed applyset.Scope  // where the input's objects are
 	Ending Ending
 
+	IsUnread bool // the user may not read the parent
+
 	// CoversAll says that the run prunes and has no selector, so its input is the whole set.
 	CoversAll    bool
 	MatchedRules sets.Set[rules.Source] // by the members that are not in the input
+
+	// Staying is the members that are not in the input and not deleted, with their policy.
+	Staying  map[object.ID]*rules.Policy
+	Unlisted []string // the kinds whose members the user may not list
 
 	// Where the plan looked for members, and the part of that in which none will be left.
 	Resources  []kube.Resource

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/kapply/kapply/internal/merge"
@@ -37,6 +38,10 @@ const (
 	CodeOrder         Code = "order"
 	CodeSurprise      Code = "surprise"
 	CodeSpared        Code = "spared"
+	CodeLocked        Code = "locked"
+	CodeHistory       Code = "history"
+	CodeUnapproved    Code = "unapproved"
+	CodeUnchecked     Code = "unchecked"
 	CodeMaxPrune      Code = "max-prune"
 	CodeDataLoss      Code = "data-loss"
 	CodeNotReady      Code = "not-ready"
@@ -62,6 +67,17 @@ type Problem struct {
 	Fatal error
 
 	ofDecision bool // the next decision replaces it
+}
+
+// Err returns the problem as the error of a command that has no plan to report it in.
+func (p Problem) Err() error {
+	switch {
+	case p.Fatal != nil:
+		return p.Fatal
+	case p.Hint != "":
+		return errors.New(p.Message + "; " + p.Hint)
+	}
+	return errors.New(p.Message)
 }
 
 // NewError returns a problem that fails a run.

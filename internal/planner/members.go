@@ -20,7 +20,7 @@ import (
 type members struct {
 	count    int
 	leaving  []*plan.Change
-	staying  []object.ID
+	staying  map[object.ID]*rules.Policy
 	warnings plan.Problems
 
 	matchedRules sets.Set[rules.Source]
@@ -28,7 +28,7 @@ type members struct {
 
 // sortMembers judges each object that has the set's label.
 func (r pruner) sortMembers(labelled []kube.Metadata, input map[object.ID]*plan.Change) members {
-	m := members{matchedRules: sets.New[rules.Source]()}
+	m := members{staying: map[object.ID]*rules.Policy{}, matchedRules: sets.New[rules.Source]()}
 	for _, found := range labelled {
 		id := found.ID()
 		owner, _, err := merge.OwnershipOf(id, found.Live.Marks, r.Options.Merge.Set)
@@ -45,12 +45,14 @@ func (r pruner) sortMembers(labelled []kube.Metadata, input map[object.ID]*plan.
 		keeper := departure.Rules.KeptBy()
 		switch {
 		case r.unselected.Has(id), !r.Options.Selector.Matches(object.LabelsAt(found.Live.Content, "metadata", "labels")):
-			m.staying = append(m.staying, id)
+			m.staying[id] = departure.Rules
+		case r.Options.Disown:
+			m.leaving = append(m.leaving, departure)
 		case !hasState:
-			m.spare(id, plan.Spared("it has the set's label but no record of kapply's, as after `kubectl rollout undo` or when kubectl applied it",
+			m.spare(departure, plan.Spared("it has the set's label but no record of kapply's, as after `kubectl rollout undo` or when kubectl applied it",
 				"`kapply adopt` makes it kapply's; or delete it with kubectl, or remove its label "+object.LabelSet))
 		case keeper != "":
-			m.spare(id, plan.Spared(keeper, ""))
+			m.spare(departure, plan.Spared(keeper, ""))
 		default:
 			m.leaving = append(m.leaving, departure)
 		}
@@ -59,9 +61,8 @@ func (r pruner) sortMembers(labelled []kube.Metadata, input map[object.ID]*plan.
 	return m
 }
 
-func (m *members) spare(id object.ID, why plan.Problem) {
-	why.Object = id
-	m.staying = append(m.staying, id)
+func (m *members) spare(c *plan.Change, why plan.Problem) {
+	why.Object, m.staying[c.ID] = c.ID, c.Rules
 	m.warnings = append(m.warnings, why)
 }
 
@@ -71,7 +72,7 @@ func (m *members) review(judge func(*plan.Change) plan.Problems) {
 	for _, c := range m.leaving {
 		problems := judge(c)
 		if problems.Has(plan.CodeSpared) {
-			m.spare(c.ID, problems[0])
+			m.spare(c, problems[0])
 		} else {
 			leaving = append(leaving, c.With(problems...))
 		}

@@ -12,17 +12,23 @@ import (
 	"github.com/kapply/kapply/internal/plan"
 )
 
-// readParent gives the plan its set, as the parent records it.
-func (t tools) readParent(ctx context.Context, p plan.Plan) plan.Plan {
+// withSet gives the plan its set, as the parent records it.
+func (t tools) withSet(p plan.Plan, parent *object.Live, err error) plan.Plan {
 	if t.Options.Parent == nil {
 		return p
 	}
 	store := t.Set()
-	parent, err := store.Read(ctx)
 	record, recordErr := store.RecordOn(parent)
 	p.Set = &plan.Set{Live: parent, Record: record, CoversAll: t.Options.Prune && t.Options.Selector.Empty()}
+	if right := explain.MissingRight(err); right != "" && t.Options.SkipUnreadable {
+		p.Set.IsUnread = true
+		return withProblems(p, plan.NewWarning(plan.CodeUnchecked, "the set's parent is unchecked, because you may not "+right+"; members are sought only in the input's namespaces", ""))
+	}
 	if err := cmp.Or(err, recordErr); err != nil {
-		return withProblems(p, explain.While(store.Doing("reading"), err))
+		return withProblems(p, t.withSkipHint(explain.While(store.Doing("reading"), err)))
+	}
+	if record.Lock != nil && t.Options.DryRun {
+		return withProblems(p, plan.NewWarning(plan.CodeLocked, "the set is locked by "+record.Lock.String()+", so it may be changing", ""))
 	}
 	return p
 }
@@ -39,7 +45,7 @@ func (t tools) checkParent(ctx context.Context, p plan.Plan) plan.Plan {
 		clash := plan.NewError(merge.Invalid, "it has the name of the set's parent", "give the set another name")
 		return withRevised(p, []*plan.Change{p.Changes[at].With(clash)})
 	}
-	if p.Problems.Has(plan.CodeForbidden) { // it could not be read
+	if set.IsUnread || p.Problems.Has(plan.CodeForbidden) { // it could not be read
 		return p
 	}
 	parent := set.Live

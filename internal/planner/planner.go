@@ -12,6 +12,7 @@ import (
 
 	"github.com/kapply/kapply/internal/guard"
 	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/order"
 	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/progress"
@@ -21,9 +22,20 @@ import (
 	"github.com/kapply/kapply/pkg/split"
 )
 
-// Build plans what to do with objects.
-func Build(ctx context.Context, connection *kube.Client, objects []split.Object, options *plan.Options, meter *progress.Meter) (*plan.Plan, error) {
-	input := identify(objects, options)
+// Input is what a plan starts from.
+type Input struct {
+	Objects   []split.Object
+	Untouched []object.ID // members that are neither applied nor pruned
+	Warnings  plan.Problems
+
+	Parent    *object.Live // of the set, if it exists
+	ParentErr error        // why it could not be read
+}
+
+// Build plans what to do with an input.
+func Build(ctx context.Context, connection *kube.Client, given Input, options *plan.Options, meter *progress.Meter) (*plan.Plan, error) {
+	input := identify(given.Objects, options)
+	input.unselected.Insert(given.Untouched...)
 	t := tools{
 		Client:     remote.NewClient(connection, options),
 		discovery:  connection.Discover(ctx, versionsOf(input.changes)),
@@ -31,18 +43,22 @@ func Build(ctx context.Context, connection *kube.Client, objects []split.Object,
 		compressor: &retain.Compressor{},
 		meter:      meter,
 	}
-	p := plan.Plan{Options: options, Changes: input.changes, Problems: input.problems}
+	p := plan.Plan{Options: options, Changes: input.changes, Problems: slices.Concat(input.problems, given.Warnings)}
+	p = t.withSet(p, given.Parent, given.ParentErr)
 	input.changes = nil // each step's result takes the place of the last, which is then freed
 	for _, step := range []func(context.Context, plan.Plan) plan.Plan{
 		newResolver(t, p.Changes).resolveKinds,
 		reader{t}.readAndDecide,
-		t.readParent,
 		settleOccasions,
 		placer{t, input.unselected}.placeInOrder,
 		t.checkParent,
 		pruner{t, input.unselected}.findDepartures,
 		t.preflight,
+		t.checkAgainstNewSchemas,
 		t.guardData,
+		t.leaveWhatHoldsData,
+		t.nameOtherSets,
+		t.checkApproval,
 	} {
 		p = step(ctx, p)
 		if err := cmp.Or(ctx.Err(), fatalIn(p)); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kapply/kapply/internal/explain"
 	"github.com/kapply/kapply/internal/kube"
@@ -19,6 +20,12 @@ import (
 // that the user learns in one run what lifting the refusal would meet.
 func (t tools) preflight(ctx context.Context, p plan.Plan) plan.Plan {
 	k := checker{tools: t, input: order.NewInput(p.Changes, t.Options.Timeout)}
+	k.standIn, k.newNamespaces = standInFor(p), sets.New[string]()
+	for _, c := range p.Changes {
+		if c.ID.Type() == object.Namespace && c.Action == plan.Created {
+			k.newNamespaces.Insert(c.ID.Name)
+		}
+	}
 	k.pruned = plan.Filter(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Pruned })
 	p.Changes = revise(p.Changes, k.checkLocally)
 	writes := plan.Filter(p.Changes, func(c *plan.Change) bool { return k.needsDryRun(c) && (c.Action != plan.Created || !hasRun(c, p.Set)) })
@@ -35,6 +42,9 @@ type checker struct {
 	tools
 	input  *order.Input
 	pruned []*plan.Change
+
+	newNamespaces sets.Set[string]
+	standIn       string // the namespace in which their objects are checked
 }
 
 func notSent(reason string) plan.Check { return plan.Check{State: plan.NotSent, Reason: reason} }
@@ -64,6 +74,9 @@ func (k checker) needsDryRun(c *plan.Change) bool {
 func (k checker) check(ctx context.Context, c *plan.Change) *plan.Change {
 	if c.VersionIsNew() && !c.ConversionIsDown && !c.Action.Deletes() {
 		return c.WithCheck(plan.Check{State: plan.Deferred, Needs: k.input.Prerequisites(c, explain.Obstacle{Kind: explain.KindNotServed})})
+	}
+	if c.Action == plan.Created && k.newNamespaces.Has(c.ID.Namespace) {
+		return k.checkInStandIn(ctx, c)
 	}
 	o := k.Open(c)
 	err := k.dryRun(ctx, o)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -38,16 +39,19 @@ func (r pruner) findDepartures(ctx context.Context, p plan.Plan) plan.Plan {
 	p = withProblems(p, problems...)
 	set := *p.Set
 	set.Resources, set.Namespaces = resources, sets.List(searched.Namespaces)
-	labelled, err := r.Kube.ListMetadata(ctx, set.Resources, set.Namespaces, parent.MemberSelector(), r.limiter)
+	labelled, unlisted, err := r.listMembers(ctx, set)
 	if err != nil {
-		return withProblems(p, explain.While("looking for members, of each of the set's kinds in each of its namespaces", err))
+		return withProblems(p, r.withSkipHint(explain.While("looking for members, of each of the set's kinds in each of its namespaces", err)))
+	}
+	if set.Unlisted = unlisted; unlisted != nil {
+		p = withProblems(p, unlistedWarning(unlisted))
 	}
 	m := r.judgeMembers(ctx, labelled, input)
 	deletions := plan.Filter(reader{r.tools}.readWhole(ctx, m.leaving), func(c *plan.Change) bool { return c.Action != plan.Missing })
 	doomed := plan.ByID(deletions) // one that is skipped has left the input, and is listed only once
 	p.Changes = slices.Concat(plan.Filter(p.Changes, func(c *plan.Change) bool { return doomed[c.ID] == nil }), deletions)
-	set.MatchedRules = m.matchedRules
-	p.Set = r.closing(set, searched, m.staying)
+	set.MatchedRules, set.Staying = m.matchedRules, m.staying
+	p.Set = r.closing(set, searched, slices.Collect(maps.Keys(m.staying)))
 	if !r.Options.MaxPrune.Allows(len(deletions), m.count) {
 		p = withProblems(p, tooManyDeletions(len(deletions), m.count, r.Options.MaxPrune))
 	}
@@ -56,12 +60,15 @@ func (r pruner) findDepartures(ctx context.Context, p plan.Plan) plan.Plan {
 
 func (r pruner) judgeMembers(ctx context.Context, labelled []kube.Metadata, input []*plan.Change) members {
 	m := r.sortMembers(labelled, plan.ByID(input))
+	if r.Options.Disown { // which takes nothing from anyone
+		return m
+	}
 	m.reviewControllers(r.Options.Prune)
 	if r.Options.Prune {
 		inUse := r.guard().InUse(ctx, input, m.leaving)
 		m.review(func(c *plan.Change) plan.Problems { return inUse[c.ID] })
 	}
-	if r.Options.Prune || m.staying != nil { // then the parent stays
+	if r.Options.Prune || len(m.staying) > 0 { // then the parent stays
 		m.spareNamespace(r.Options.Parent.Namespace)
 	}
 	return m

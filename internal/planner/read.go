@@ -108,7 +108,7 @@ func (r reader) readInto(ctx context.Context, changes []*plan.Change, tryMetadat
 }
 
 func (r reader) metadataMayDo(c *plan.Change) bool {
-	return c.IsLarge() && c.ID.Type() != object.Secret && r.Options.Operation == plan.Apply && !r.Options.KeepObjects && !c.IsTask()
+	return c.IsLarge() && c.ID.Type() != object.Secret && r.Options.Operation == plan.Apply && !r.Options.KeepObjects && !c.IsTask() && r.Options.Merge.Drift == nil
 }
 
 func (r reader) found(ctx context.Context, c *plan.Change, data []byte, form kube.Form, err error) (*plan.Change, reading) {
@@ -118,7 +118,7 @@ func (r reader) found(ctx context.Context, c *plan.Change, data []byte, form kub
 	case explain.ObstacleIn(err, c.ID).Kind == explain.WebhookDown && c.InInput() && !c.ConversionIsDown:
 		return c, notConverted
 	case err != nil:
-		return explain.Failure(c, err, r.Options), settled
+		return r.unreadable(c, err), settled
 	case data != nil && form == kube.MetadataOnly:
 		return r.decideFromMetadata(c, data)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/explain"
 	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
@@ -17,10 +18,11 @@ import (
 // not left the input, so they are not pruned.
 func settleOccasions(_ context.Context, p plan.Plan) plan.Plan {
 	hasOccasion := func(c *plan.Change) bool { return c.InInput() && c.Policy().Occasion != rules.EveryRun }
+	install := p.Options.Operation == plan.Apply && isInstall(p)
+	p.IsInstall = install
 	if p.Options.Operation != plan.Apply || !slices.ContainsFunc(p.Changes, hasOccasion) {
 		return p
 	}
-	install := isInstall(p)
 	upgrades := !install && slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.Action.Writes() && !hasOccasion(c) && !c.IsTask() })
 	p.Changes = revise(p.Changes, func(c *plan.Change) *plan.Change {
 		isDue := install
@@ -38,6 +40,10 @@ func settleOccasions(_ context.Context, p plan.Plan) plan.Plan {
 
 // isInstall goes by the set's history, or else by whether the run creates every workload.
 func isInstall(p plan.Plan) bool {
+	if p.Set != nil && len(p.Set.Record.History) > 0 {
+		latest := p.Set.Record.History.Latest()
+		return latest.Install && latest.Outcome != applyset.Succeeded && !p.Options.Rollback
+	}
 	return !slices.ContainsFunc(p.Changes, func(c *plan.Change) bool {
 		isWorkload := c.ID.Group == "apps" && order.StageOf(c.ID) == order.Workloads || c.ID.Type() == "CronJob.batch"
 		return isWorkload && c.InInput() && c.Policy().Occasion == rules.EveryRun && c.Action != plan.Created

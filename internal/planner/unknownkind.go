@@ -53,7 +53,7 @@ func suggestKind(catalog kube.Catalog, gvk schema.GroupVersionKind) string {
 		resource, ok = related[at], true
 	}
 	switch {
-	case !ok:
+	case !ok, !builtIn && kind != gvk.Kind && resource.Group != gvk.Group: // two slips at once are unlikely
 		return ""
 	case kind == gvk.Kind:
 		return fmt.Sprintf("it serves %s in apiVersion %s", kind, resource.GroupVersion())

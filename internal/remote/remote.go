@@ -25,6 +25,7 @@ type Client struct {
 	Merge   *merge.Planner
 
 	schemas       sync.Map // kube.Resource to func() crdschema.Schema, which reads once
+	rights        sync.Map // to func() error, which asks once
 	servedLocally sync.Map // schema.GroupVersion to func() bool, which asks once
 }
 
@@ -56,6 +57,9 @@ func (o *Object) Decide() *merge.Decision { return o.DecideOn(o.Change.ParseLive
 
 // DecideOn saves parsing the object again where the caller has it.
 func (o *Object) DecideOn(live *object.Live) *merge.Decision {
+	if o.client.Options.Disown {
+		return o.client.Merge.DecideDisowning(o.Change.ID, live)
+	}
 	if o.client.Options.Operation.Deletes() || !o.Change.InInput() {
 		return o.client.Merge.DecideDeletion(o.Change.ID, live)
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +24,17 @@ type Entry struct {
 	kind, name, namespace string // the last two are patterns, and "" is any
 	selector              labels.Selector
 	settings              []Setting
+
+	recorded map[object.ID][]Setting // in place of all the above
+}
+
+// Recorded returns the book that gives objects the settings that rules once gave them.
+func Recorded(settings map[object.ID][]Setting) Book {
+	maps.DeleteFunc(settings, func(_ object.ID, s []Setting) bool { return len(s) == 0 })
+	if len(settings) == 0 {
+		return nil
+	}
+	return Book{{recorded: settings}}
 }
 
 // Source returns how the entry's settings name it.
@@ -44,7 +56,9 @@ func matchesPattern(pattern, name string) bool {
 
 func (b Book) settingsFor(s Subject) (settings []Setting) {
 	for _, e := range b {
-		if e.Matches(s) {
+		if e.recorded != nil {
+			settings = append(settings, e.recorded[s.ID]...)
+		} else if e.Matches(s) {
 			settings = append(settings, e.settings...)
 		}
 	}
@@ -53,7 +67,7 @@ func (b Book) settingsFor(s Subject) (settings []Setting) {
 
 // GoesByNamespace reports whether it matters to any rule if an object has a namespace.
 func (b Book) GoesByNamespace() bool {
-	return slices.ContainsFunc(b, func(e Entry) bool { return e.namespace != "" })
+	return slices.ContainsFunc(b, func(e Entry) bool { return e.namespace != "" || e.recorded != nil })
 }
 
 // NearMiss says why a rule matches none of some objects, and what it may have meant.

@@ -8,9 +8,9 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/kapply/kapply/internal/execute"
 	"github.com/kapply/kapply/internal/kube"
-	"github.com/kapply/kapply/internal/planner"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/release"
 	"github.com/kapply/kapply/pkg/split"
 )
 
@@ -39,20 +39,29 @@ func NewClient(config *rest.Config, cacheDir string) (*Client, error) {
 // Plan decides what to do with each object. It returns an error only if there is
 // no plan to show: the options are wrong, the cluster cannot be reached, or ctx
 // has ended. Whether the plan can be executed is told by [Plan.Err].
+//
+// Unless it is a dry run, it first waits until no other run has the set's lock.
 func (c *Client) Plan(ctx context.Context, objects []split.Object, options Options) (*Plan, error) {
+	request, err := c.newRequest(objects, options)
+	if err != nil {
+		return nil, err
+	}
+	built, err := request.Plan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return newPlan(built, request, options), nil
+}
+
+func (c *Client) newRequest(objects []split.Object, options Options) (release.Request, error) {
 	parsed, err := options.parse()
-	if err != nil {
-		return nil, err
-	}
-	built, err := planner.Build(ctx, c.kube, objects, parsed, options.newMeter())
-	if err != nil {
-		return nil, err
-	}
-	return newPlan(built, c.kube, options), nil
+	return release.Request{Kube: c.kube, Objects: objects, Options: parsed, NewMeter: options.newMeter, OnLockWait: options.reportLockWait}, err
 }
 
 // Execute writes a plan, once, and records each change's [Outcome] in it. It
 // writes nothing if the plan has an error or a refusal.
+//
+// If it writes to a set, it does so under the set's lock and records a revision.
 //
 // When ctx ends, Execute starts no new write, waits for those in flight, and
 // returns ctx's error.
@@ -60,13 +69,15 @@ func (c *Client) Execute(ctx context.Context, p *Plan) error {
 	if err := cmp.Or(p.claim(c.kube), p.Err()); err != nil {
 		return err
 	}
-	announcer := newAnnouncer(p)
-	results := execute.Run(ctx, c.kube, p.built, execute.Events{Meter: p.options.newMeter(), OnOutcome: announcer.settle, OnWait: p.options.waitReporter()})
-	p.record(results, ctx.Err() != nil)
-	announcer.announceTheRest()
+	err := p.request.Run(ctx, p.built, newFollower(ctx, p).watcher())
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case err != nil && !p.hasRun:
+		return err
+	case err != nil:
+		p.problems = append(p.problems, Problem{Severity: Error, Code: string(plan.CodeHistory), Message: "it was not rolled back: " + err.Error()})
+		return ErrFailed
 	case p.Err() != nil:
 		return ErrFailed // also for a refusal: by now something may have been written
 	}

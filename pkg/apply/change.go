@@ -21,6 +21,8 @@ const (
 	Skipped    Action = "skipped" // its policy leaves it out
 	Pruned     Action = "pruned"
 	Deleted    Action = "deleted"
+	Disowned   Action = "disowned"
+	Unchecked  Action = "unchecked" // with Options.SkipUnreadable, the user may not read it
 )
 
 // Writes reports whether the action changes the cluster.
@@ -53,6 +55,7 @@ type Change struct {
 
 	Ignored []string // ignored fields whose live value is not the manifest's
 	Kept    []string // on adoption, the live fields that the manifest lacks
+	Drift   []string // with Options.Drift, the additions that are removed, each with its manager and time
 
 	Policy []Setting // from the lowest rank to the highest
 
@@ -67,7 +70,7 @@ func (c *Change) show(planned *plan.Change, outcome Outcome) {
 	*c = Change{
 		Ref: Ref(planned.ID), Position: planned.Source.Position, Action: Action(planned.Action), Outcome: outcome,
 		Problems: problemsOf(planned.Problems), Mode: Mode(planned.Mode), ModeReason: planned.ModeReason,
-		NotValidated: planned.Check.WhyNotValidated(), Ignored: planned.Ignored, Kept: planned.Kept,
+		NotValidated: planned.Check.WhyNotValidated(), Ignored: planned.Ignored, Kept: planned.Kept, Drift: planned.Drift,
 		Policy: settingsOf(planned.Policy()), Runs: planned.Runs, Resting: planned.Resting, planned: planned,
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -24,7 +25,17 @@ const (
 	Adopt               // make existing objects kapply's, and change no value
 	Delete              // delete the objects
 	DeleteSet           // delete every member of Options.Set, and its parent; it takes no objects
+	Rollback            // apply a revision of Options.Set, and prune; it takes no objects
+	Disown              // the reverse of Adopt
+	DisownSet           // disown every member of Options.Set, and remove its parent; it takes no objects
 )
+
+func (o Operation) planned() plan.Operation {
+	return map[Operation]plan.Operation{
+		Apply: plan.Apply, Rollback: plan.Apply, Adopt: plan.Adopt,
+		Delete: plan.Delete, Disown: plan.Delete, DeleteSet: plan.DeleteSet, DisownSet: plan.DeleteSet,
+	}[o]
+}
 
 // Mode is how an object is applied.
 type Mode string
@@ -51,6 +62,8 @@ const (
 	DefaultFieldManager = "kapply"
 	DefaultConcurrency  = 32
 	DefaultTimeout      = 5 * time.Minute
+	DefaultLockTimeout  = 10 * time.Minute
+	DefaultHistory      = 10
 )
 
 // Options shapes a run. The zero value is `kapply apply` with no flag.
@@ -85,6 +98,22 @@ type Options struct {
 	// such as "10", or more than a share of them, such as "25%". "" is no limit.
 	MaxPrune string
 
+	LockTimeout time.Duration     // how long to wait for a set's lock; if negative, not at all
+	History     int               // how many revisions of the set to keep; if negative, none
+	Notes       map[string]string // for the run's revision
+	Revision    int               // that Rollback goes to; if 0, the last successful one before the present state
+	// RollbackOnFailure implies Wait. If the run fails, Execute goes back to the last
+	// successful revision under the same lock, and still returns [ErrFailed].
+	RollbackOnFailure bool
+
+	// Approved, if set, refuses a plan that makes any other change.
+	Approved *Approval
+	// Drift has patterns of field managers, such as "kubectl*". What they have set and the
+	// manifest lacks is removed.
+	Drift []string
+	// SkipUnreadable, for a Preview, makes an object that the user may not read [Unchecked].
+	SkipUnreadable bool
+
 	// DryRun makes a plan only to check it, with the rights that executing it would take.
 	// No DELETE is sent for it, not even as a dry run.
 	DryRun bool
@@ -108,6 +137,13 @@ type Options struct {
 	// OnDone, if set, is called by Execute for each change, in the plan's order, once
 	// its outcome is final.
 	OnDone func(*Change)
+	// OnLockWait, if set, is told whom the run waits for.
+	OnLockWait func(Lock)
+	// OnReplan, if set, is called by Execute before it writes a plan that the caller has not
+	// seen, even one that has errors: the same Plan made anew because another run got to the
+	// set first, or its Rollback. An error stops the run. Without it, a Plan made anew may
+	// make only changes that it had before.
+	OnReplan func(*Plan) error
 }
 
 // Validate finds the mistakes that need no cluster to be seen. [Client.Plan]
@@ -131,17 +167,20 @@ func (o Options) parse() (*plan.Options, error) {
 		return nil, err
 	}
 	parsed := &plan.Options{
-		Operation: plan.Operation(o.Operation), Rules: book,
+		Operation: o.Operation.planned(), Rules: book,
+		Disown: o.Operation == Disown || o.Operation == DisownSet, Rollback: o.Operation == Rollback, Restores: o.Revision,
+		LockTimeout: cmp.Or(o.LockTimeout, DefaultLockTimeout), History: max(cmp.Or(o.History, DefaultHistory), 0), Notes: o.Notes,
+		RollbackOnFailure: o.RollbackOnFailure, Approved: o.Approved.planned(), SkipUnreadable: o.SkipUnreadable,
 		Merge: merge.Policy{
 			Adopt: o.Operation == Adopt, Upsert: o.Upsert, ForceConflicts: o.ForceConflicts, Replace: o.Force,
 			Mode: object.Mode(o.Mode), Manager: cmp.Or(o.FieldManager, DefaultFieldManager), Ignore: ignore, Unignore: unignore,
-			Lenient: o.Validation == ValidationWarn || o.Validation == ValidationIgnore,
+			Drift: o.Drift, Lenient: o.Validation == ValidationWarn || o.Validation == ValidationIgnore,
 		},
 		Namespace: cmp.Or(o.Namespace, "default"), EnforceNamespace: o.EnforceNamespace, Selector: selector,
 		Validation: string(cmp.Or(o.Validation, ValidationStrict)),
 		Parent:     parent, Prune: o.Prune, MaxPrune: maxPrune, AllowEmpty: o.AllowEmpty, AllowDataLoss: o.AllowDataLoss,
 		DryRun: o.DryRun || o.Preview, SkipPreflight: o.SkipPreflight, Preview: o.Preview, WarningsAsErrors: o.WarningsAsErrors, KeepObjects: o.KeepObjects,
-		Concurrency: cmp.Or(o.Concurrency, DefaultConcurrency), Wait: o.Wait, Logs: o.Logs, Timeout: cmp.Or(o.Timeout, DefaultTimeout),
+		Concurrency: cmp.Or(o.Concurrency, DefaultConcurrency), Wait: o.Wait || o.RollbackOnFailure, Logs: o.Logs, Timeout: cmp.Or(o.Timeout, DefaultTimeout),
 		Version: Version(),
 	}
 	if parent != nil {
@@ -151,6 +190,7 @@ func (o Options) parse() (*plan.Options, error) {
 }
 
 func (o Options) checkCombination() error {
+	const maxNotes = 4 << 10
 	var errs []error
 	require := func(ok bool, message string) {
 		if !ok {
@@ -161,9 +201,19 @@ func (o Options) checkCombination() error {
 	require(o.Concurrency >= 0, "the concurrency must be positive")
 	require(o.Timeout >= 0, "the timeout must be positive")
 	require(o.Unignore == nil || o.Operation == Adopt, "only adopt takes recorded paths back")
-	require(o.Set != "" || !o.Prune && o.Operation != DeleteSet, "pruning needs a set")
-	require(o.Operation == Apply || !o.Prune && !o.Force, "only apply prunes and replaces")
-	require(o.Prune || o.MaxPrune == "", "a limit on pruning needs pruning")
+	require(o.Set != "" || !o.Prune && o.Operation.planned() != plan.DeleteSet, "pruning needs a set")
+	require(o.Operation.planned() == plan.Apply || !o.Prune && !o.Force, "only apply prunes and replaces")
+	require(o.Prune || o.Operation == Rollback || o.MaxPrune == "", "a limit on pruning needs pruning")
+	require(o.Set != "" || o.Operation != Rollback && !o.RollbackOnFailure && len(o.Notes) == 0, "only a set has a history")
+	require(!o.RollbackOnFailure || o.Operation == Apply && o.History >= 0, "only an apply that keeps a history can roll back on failure")
+	require(o.Revision == 0 || o.Revision > 0 && o.Operation == Rollback, "only a rollback goes to a revision, and those count from 1")
+	require(o.Operation != Rollback || o.Selector == "", "a rollback takes no selector")
+	require(len(object.Encode(o.Notes)) <= maxNotes, "the notes may take 4 KiB in all")
+	require(!o.SkipUnreadable || o.Preview, "only a preview can skip what it may not read")
+	for _, pattern := range o.Drift {
+		_, err := path.Match(pattern, "")
+		require(err == nil && pattern != "", fmt.Sprintf("%q is not a pattern of field managers, such as kubectl*", pattern))
+	}
 	return errors.Join(errs...)
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/release"
 )
 
 // Plan is what a run would do. It is for reading: changing it has no effect that
@@ -18,29 +19,40 @@ type Plan struct {
 	// those to prune.
 	Changes []*Change
 
+	Restores int   // for a rollback, the revision that it goes back to
+	Revision int   // that Execute has recorded, or 0
+	Rollback *Plan // with Options.RollbackOnFailure, the one that followed a failure
+
 	problems []Problem // those of no one object
 
 	built    *plan.Plan
 	views    []*Change // Changes, in a list that the caller cannot reorder
-	kube     *kube.Client
+	request  release.Request
 	options  Options
 	executed *atomic.Bool
+	hasRun   bool
 }
 
-func newPlan(built *plan.Plan, connection *kube.Client, options Options) *Plan {
-	p := &Plan{problems: problemsOf(built.Problems), built: built, kube: connection, options: options, executed: &atomic.Bool{}}
+func newPlan(built *plan.Plan, request release.Request, options Options) *Plan {
+	p := &Plan{request: request, options: options, executed: &atomic.Bool{}}
+	p.show(built)
+	return p
+}
+
+// show makes p the view of a plan.
+func (p *Plan) show(built *plan.Plan) {
+	p.built, p.problems, p.Restores, p.views = built, problemsOf(built.Problems), built.Options.Restores, nil
 	for _, planned := range built.Changes {
 		view := &Change{}
 		view.show(planned, NotAttempted)
 		p.views = append(p.views, view)
 	}
 	p.Changes = slices.Clone(p.views)
-	return p
 }
 
 // claim succeeds once, and only for the connection that made the plan.
 func (p *Plan) claim(connection *kube.Client) error {
-	mayRun := p.built != nil && p.kube == connection && !p.built.Options.DryRun && p.executed.CompareAndSwap(false, true)
+	mayRun := p.built != nil && p.request.Kube == connection && !p.built.Options.DryRun && p.executed.CompareAndSwap(false, true)
 	if !mayRun {
 		return errors.New("a plan can be executed only once, by the client that made it, and not if it is a dry run or a preview")
 	}

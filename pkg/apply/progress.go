@@ -3,6 +3,7 @@ package apply
 import (
 	"sync"
 
+	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/execute"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/progress"
@@ -42,6 +43,12 @@ func (o Options) waitReporter() func(object.ID, string) {
 			defer mutex.Unlock()
 			o.OnWait(Ref(id), reason)
 		}
+	}
+}
+
+func (o Options) reportLockWait(lock applyset.Lock) {
+	if o.OnLockWait != nil {
+		o.OnLockWait(*lockOf(&lock))
 	}
 }
 

@@ -110,15 +110,22 @@ func TestPruneNeverDeletesANewerWrite(t *testing.T) {
 	})
 }
 
-func TestAMemberThatAnotherRunAddedStaysOnRecord(t *testing.T) {
+func TestAPlanThatAnotherRunOvertookIsMadeAgain(t *testing.T) {
 	u := tenantFor(t)
 	options := apply.Options{Set: "s", SetNamespace: u.Name, Prune: true, AllowEmpty: true}
 	u.apply(configMap("x", ""), options)
-	plan := u.plan("", options)
+	reviewing, reviewed := options, 0
+	reviewing.OnReplan = func(p *apply.Plan) error {
+		reviewed = len(p.Changes)
+		return nil
+	}
+	unreviewed, plan := u.plan("", options), u.plan("", reviewing)
 	u.apply(configMap("z", ""), options)
+
+	u.requireFailure(unreviewed, "the approved plan does not have that")
 	u.execute(plan)
-	if changes := u.plan("", options).Changes; len(changes) != 1 || changes[0].Ref.Name != "z" {
-		u.t.Errorf("the next run would prune %v", changes)
+	if reviewed != 1 || plan.Changes[0].Ref.Name != "z" || plan.Changes[0].Outcome != apply.Done || plan.Revision != 3 {
+		t.Errorf("it reviewed %d changes, and made %+v as revision %d", reviewed, plan.Changes[0], plan.Revision)
 	}
 }
 

@@ -1,0 +1,99 @@
+package history
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kapply/kapply/internal/object"
+)
+
+const (
+	meanGroup = 512 << 10
+	maxChunk  = 960 << 10 // fits into a Secret even if it does not compress
+)
+
+// Chunk is a stretch of a revision's text. Equal names mean equal content, so a chunk
+// that revisions share is stored once.
+type Chunk struct {
+	Name string
+
+	group    [][]byte // the lines of its group, of which it is from one offset to another
+	from, to int
+}
+
+// Chunks cuts a snapshot into groups of entries, and a large group into chunks. Where a
+// group ends depends only on the entry there, so a change leaves the other groups as they are.
+func (s Snapshot) Chunks(set string) (chunks []Chunk) {
+	start := 0
+	for i, e := range s {
+		if endsGroup(e) && i+1 < len(s) {
+			chunks, start = append(chunks, s[start:i+1].groupChunks(set)...), i+1
+		}
+	}
+	return append(chunks, s[start:].groupChunks(set)...)
+}
+
+// endsGroup draws lots by the object's name, with a chance that goes by its size.
+func endsGroup(e Entry) bool {
+	lot := sha256.Sum256([]byte(e.ID.Namespace + "/" + e.ID.String()))
+	return int(binary.BigEndian.Uint32(lot[:])%meanGroup) < len(e.Manifest)
+}
+
+func (s Snapshot) groupChunks(set string) (chunks []Chunk) {
+	var lines [][]byte
+	size, digest := 0, sha256.New()
+	for _, e := range s {
+		head := object.Encode(e)
+		lines, size = append(lines, head, e.Manifest), size+len(head)+len(e.Manifest)+len("\n\n")
+		digest.Write(head)
+		if e.Version == "" {
+			digest.Write(e.Manifest)
+		}
+	}
+	count := size/maxChunk + 1
+	for i := range count {
+		name := sha256.Sum256(fmt.Appendf(nil, "%s %x %d/%d", set, digest.Sum(nil), i, count))
+		chunks = append(chunks, Chunk{Name: fmt.Sprintf("%x", name[:8]), group: lines, from: i * maxChunk, to: min((i+1)*maxChunk, size)})
+	}
+	return chunks
+}
+
+// text is made only when the chunk has to be stored.
+func (c Chunk) text() []byte {
+	text, at := make([]byte, 0, c.to-c.from), 0
+	for _, line := range c.group {
+		for _, part := range [][]byte{line, {'\n'}} {
+			clamp := func(offset int) int { return min(max(offset-at, 0), len(part)) }
+			text = append(text, part[clamp(c.from):clamp(c.to)]...)
+			at += len(part)
+		}
+	}
+	return text
+}
+
+// parse reads the text of a revision's chunks, one after the other.
+func parse(text io.Reader) (s Snapshot, err error) {
+	decoder := jsontext.NewDecoder(text, jsontext.AllowDuplicateNames(true))
+	for {
+		var e Entry
+		err := json.UnmarshalDecode(decoder, &e)
+		if errors.Is(err, io.EOF) {
+			return s, nil
+		}
+		if err == nil && e.Omitted == "" {
+			e.Manifest, err = decoder.ReadValue()
+			e.Manifest = bytes.Clone(e.Manifest)
+		}
+		if err != nil || e.ID.Name == "" {
+			return nil, errors.New("its chunks do not hold manifests") // err may quote a Secret
+		}
+		s = append(s, e)
+	}
+}

@@ -1,0 +1,49 @@
+package merge
+
+import (
+	"crypto/sha256"
+	"slices"
+
+	smd "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/kapply/kapply/internal/object"
+)
+
+// DecideDisowning plans to take kapply's marks, and its hold on fields, off the object id.
+// One that has no marks of its own needs nothing, so that a rerun passes.
+func (p *Planner) DecideDisowning(id object.ID, live *object.Live) *Decision {
+	if live == nil {
+		return &Decision{Action: Missing}
+	}
+	owner, state, err := OwnershipOf(id, live.Marks, p.Set)
+	d := &Decision{Action: Disown, Before: live.Content, After: live.Content, Fingerprint: sha256.Sum256([]byte(live.UID))}
+	d.holders = &holders{live: live, managers: []string{p.Manager}}
+	switch {
+	case err != nil:
+		d.fail(Invalid, nil, err.Error(), "upgrade kapply")
+		return d
+	case owner == Stranger && !lostItsState(id, live):
+		return &Decision{Action: Unchanged}
+	case owner == OtherSet:
+		d.refuse(Foreign, nil, "it belongs to another set", "name that set with --applyset, or none")
+	}
+	if state != nil {
+		d.Mode, d.holders.managers = state.Mode, []string{state.Manager}
+	}
+	entries := slices.DeleteFunc(slices.Clone(d.holders.entries()), func(e entry) bool { return e.class != foreign })
+	if len(entries) == 0 {
+		// With no entry at all, the next server-side apply would find every field held by
+		// "before-first-apply", and conflict. This one holds what nobody can change.
+		entries = []entry{{
+			ManagedFields: object.ManagedFields{Manager: "after-kapply", Operation: operationUpdate, APIVersion: object.Get[string](live.Content, "apiVersion"), FieldsType: "FieldsV1"},
+			fields:        smd.NewSet(smd.MakePathOrDie("metadata", "name")),
+		}}
+	}
+	patch := object.Map{"metadata": object.Map{
+		"labels":      object.Map{object.LabelManaged: nil, object.LabelSet: nil},
+		"annotations": object.Map{object.AnnotationState: nil, object.AnnotationLastApplied: nil, object.AnnotationOwed: nil},
+	}}
+	d.DryRun = guarded(live, MergePatch, withManagedFields(patch, entries))
+	d.Writes = []Write{d.DryRun}
+	return d
+}

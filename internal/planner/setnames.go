@@ -1,0 +1,68 @@
+package planner
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/kapply/kapply/internal/applyset"
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/plan"
+)
+
+// nameOtherSets says which set an object belongs to, where its label has only a digest.
+func (t tools) nameOtherSets(ctx context.Context, p plan.Plan) plan.Plan {
+	if p.Set == nil {
+		return p
+	}
+	ours, found := *t.Options.Parent, map[string]*applyset.Parent{}
+	p.Changes = revise(p.Changes, func(c *plan.Change) *plan.Change {
+		if !c.Live.Exists() || !c.Action.Writes() || !t.Options.Merge.Upsert && !c.Problems.Has(merge.Foreign) {
+			return c
+		}
+		marks := c.ParseLive().Marks
+		if owner, _, _ := merge.OwnershipOf(c.ID, marks, t.Options.Merge.Set); owner != merge.OtherSet || c.Policy().Shared {
+			return c
+		}
+		if _, isKnown := found[marks.Set]; !isKnown {
+			found[marks.Set] = t.findParent(ctx, marks.Set, c.ID.Namespace)
+		}
+		return withSetsNamed(c, ours, found[marks.Set], marks.Set)
+	})
+	return p
+}
+
+// findParent returns nil if the user may not see it.
+func (t tools) findParent(ctx context.Context, id, namespace string) *applyset.Parent {
+	if twin := t.Options.Parent.Twin(); twin.SetID() == id {
+		return &twin
+	}
+	for _, namespaces := range [][]string{{t.Options.Parent.Namespace, namespace}, nil} {
+		for _, resource := range applyset.ParentResources() {
+			if parents, _ := t.Kube.ListMetadata(ctx, []kube.Resource{resource}, namespaces, applyset.LabelID+"="+id, t.limiter); parents != nil {
+				return &applyset.Parent{ID: parents[0].ID()}
+			}
+		}
+	}
+	return nil
+}
+
+func withSetsNamed(c *plan.Change, ours applyset.Parent, theirs *applyset.Parent, theirID string) *plan.Change {
+	name := "with the ID " + theirID
+	if theirs != nil {
+		name = theirs.Describe()
+	}
+	at := slices.IndexFunc(c.Problems, func(p plan.Problem) bool { return p.Code == merge.Foreign })
+	if at < 0 {
+		return c.With(plan.NewWarning(merge.Foreign, "it moves from the set "+name+" to "+ours.Describe(), ""))
+	}
+	named := *c
+	named.Problems = slices.Clone(c.Problems)
+	refusal := &named.Problems[at]
+	refusal.Message = strings.Join([]string{refusal.Message + ":", name + ", and not", ours.Describe()}, " ")
+	if theirs != nil && *theirs == ours.Twin() { // a slip, for which moving it would be the wrong advice
+		refusal.Hint, refusal.Flags = "did you mean --applyset "+theirs.String()+"?", nil
+	}
+	return &named
+}

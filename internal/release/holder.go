@@ -1,0 +1,25 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"os"
+
+	"github.com/kapply/kapply/internal/applyset"
+	"github.com/kapply/kapply/internal/kube"
+)
+
+// newLock returns a lock that names this run to those who wait for it.
+func newLock(ctx context.Context, connection *kube.Client) applyset.Lock {
+	host, _ := os.Hostname() // the lock does without
+	return applyset.Lock{ID: rand.Text(), User: connection.User(ctx), Host: host, Job: jobURL()}
+}
+
+// jobURL knows GitHub Actions, GitLab, Jenkins, Buildkite and CircleCI.
+func jobURL() string {
+	if os.Getenv("GITHUB_RUN_ID") != "" {
+		return os.ExpandEnv("$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID")
+	}
+	return cmp.Or(os.Getenv("CI_JOB_URL"), os.Getenv("BUILD_URL"), os.Getenv("BUILDKITE_BUILD_URL"), os.Getenv("CIRCLE_BUILD_URL"))
+}

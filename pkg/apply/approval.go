@@ -1,0 +1,62 @@
+package apply
+
+import (
+	"context"
+
+	"github.com/kapply/kapply/internal/approval"
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/plan"
+)
+
+// Approval is the changes of a plan that someone has reviewed, for [Options.Approved]. It
+// holds no secret value, and no digest of one.
+type Approval struct {
+	Cluster *Cluster // if set, any other is refused
+	Changes map[Ref]ApprovedChange
+	// Unlisted is the kinds whose members the reviewer was not allowed to list.
+	Unlisted []string
+}
+
+// ApprovedChange is what a review binds of one change.
+type ApprovedChange struct {
+	Action      Action
+	Fingerprint string
+	Runs        bool
+	Validated   bool
+}
+
+// Cluster is what tells one cluster from another.
+type Cluster struct {
+	Server    string
+	Authority string // the digest of the certificates that the server is checked against, if any
+	UID       string // of the Namespace kube-system, if the user may read it
+}
+
+// Cluster identifies the cluster as well as the user's rights allow.
+func (c *Client) Cluster(ctx context.Context) Cluster { return Cluster(c.kube.Cluster(ctx)) }
+
+// Approval returns the approval of all that the plan does, with no cluster.
+func (p *Plan) Approval() *Approval {
+	a := &Approval{Changes: map[Ref]ApprovedChange{}}
+	if p.built == nil {
+		return a
+	}
+	built := approval.Of(p.built)
+	a.Unlisted = built.Unlisted
+	for id, c := range built.Changes {
+		a.Changes[Ref(id)] = ApprovedChange{Action(c.Action), c.Fingerprint, c.Runs, c.Validated}
+	}
+	return a
+}
+
+func (a *Approval) planned() *plan.Approval {
+	if a == nil {
+		return nil
+	}
+	planned := &plan.Approval{Cluster: (*kube.Cluster)(a.Cluster), Changes: map[object.ID]plan.Approved{}, Unlisted: a.Unlisted}
+	for ref, c := range a.Changes {
+		planned.Changes[object.ID(ref)] = plan.Approved{Action: plan.Action(c.Action), Fingerprint: c.Fingerprint, Runs: c.Runs, Validated: c.Validated}
+	}
+	return planned
+}

@@ -1,0 +1,60 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/kapply/kapply/internal/approval"
+	"github.com/kapply/kapply/internal/execute"
+	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/release"
+)
+
+// follower keeps a Plan up to date with its run.
+type follower struct {
+	interrupted func() bool
+	current     *Plan // the one that was given, or its rollback
+	announcer   *announcer
+}
+
+func newFollower(ctx context.Context, p *Plan) *follower {
+	return &follower{interrupted: func() bool { return ctx.Err() != nil }, current: p, announcer: newAnnouncer(p)}
+}
+
+func (f *follower) watcher() release.Watcher {
+	return release.Watcher{Replanned: f.replanned, RollingBack: f.rollingBack, Events: f.events, Ended: f.ended}
+}
+
+func (f *follower) replanned(built *plan.Plan) error {
+	if f.current.options.OnReplan == nil {
+		built.Changes = approval.CheckAgainst(built, f.current.built)
+	}
+	f.current.show(built)
+	return f.review()
+}
+
+func (f *follower) rollingBack(built *plan.Plan) error {
+	rollback := newPlan(built, f.current.request, f.current.options)
+	rollback.executed.Store(true)
+	f.current.Rollback, f.current = rollback, rollback
+	return f.review()
+}
+
+func (f *follower) review() (err error) {
+	f.announcer = newAnnouncer(f.current)
+	if onReplan := f.current.options.OnReplan; onReplan != nil {
+		err = onReplan(f.current)
+	}
+	return cmp.Or(err, f.current.Err())
+}
+
+func (f *follower) events() execute.Events {
+	options := f.current.options
+	return execute.Events{Meter: options.newMeter(), OnOutcome: f.announcer.settle, OnWait: options.waitReporter()}
+}
+
+func (f *follower) ended(results execute.Results, revision int) {
+	f.current.Revision, f.current.hasRun = revision, true
+	f.current.record(results, f.interrupted())
+	f.announcer.announceTheRest()
+}
