@@ -12,15 +12,15 @@ func (a *app) newAdopt() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "adopt -f PATH",
 		Short: "Make running objects kapply's, without changing them",
-		Long: `Adopt takes over objects that kubectl, Helm or another tool made. It changes no
-value and creates nothing. Where a manifest differs from the cluster, it refuses,
-and prints the --ignore flags that would cover the difference. Ignored paths are
+		Long: `Adopt takes over objects that kubectl, Helm or another tool made. It creates nothing,
+and without --upsert it changes no value. Where a manifest differs from the cluster,
+it refuses, and prints the --ignore flags that would cover that. Ignored paths are
 recorded on the objects, so later runs honour them with no flag.
 
 Exit codes: 0 done, 1 error, 3 refused with nothing written.`,
 		Example: a.examples(`
-# Leave replicas to the autoscaler, and the deploy annotations as they are
-kapply adopt -f deploy/ --ignore spec.replicas --ignore 'metadata.annotations["app.kubernetes.io/*"]'
+# Leave web's replicas to its autoscaler, and the deploy annotations as they are
+kapply adopt -f deploy/ --ignore Deployment/web:spec.replicas --ignore 'metadata.annotations["app.kubernetes.io/*"]'
 
 # Take over a Helm release
 helm get manifest web | kapply adopt -f -

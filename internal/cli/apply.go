@@ -20,12 +20,16 @@ kapply apply -R -f deploy/
 helm template web ./chart | kapply apply -f - --confirm
 
 # Remove what has left the folder, and wait for the rollout
-kapply apply -f deploy/ -n shop --applyset shop --prune --wait`),
+kapply apply -f deploy/ -n shop --applyset shop --prune --wait
+
+# Ship only what was reviewed, and go back if it does not become ready
+kapply apply -f deploy/ -n shop --applyset shop --prune --plan plan.json --rollback-on-failure`),
 		Args: s.noArguments,
 		RunE: s.execute,
 	}
 	s.addApplyFlags(command.Flags())
 	s.addExecuteFlags(command)
 	s.addWaitFlags(command.Flags())
+	command.Flags().StringVar(&s.planFile, "plan", "", "Refuse any change that is not in this file, from diff --report")
 	return command
 }

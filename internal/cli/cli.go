@@ -27,6 +27,7 @@ type app struct {
 	config  *genericclioptions.ConfigFlags
 	kuberc  string
 	verbose int
+	server  string // once connected
 }
 
 // Run runs a command line, whose first word is the program, and returns the exit
@@ -60,11 +61,12 @@ writes, shows what will change, and refuses to overwrite what is not its own.`,
 kapply diff -f deploy/
 kapply apply -f deploy/
 
-# Take over what kubectl or Helm installed, leaving replicas to the autoscaler
-kapply adopt -f deploy/ --ignore spec.replicas`),
-		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: a.name},
-		SilenceUsage:  true,
-		SilenceErrors: true,
+# Take over what kubectl or Helm installed, leaving one replica count to its autoscaler
+kapply adopt -f deploy/ --ignore Deployment/web:spec.replicas`),
+		Annotations:      map[string]string{cobra.CommandDisplayNameAnnotation: a.name},
+		PersistentPreRun: func(*cobra.Command, []string) { a.warnOfRepeatedContext() },
+		SilenceUsage:     true,
+		SilenceErrors:    true,
 	}
 	if a.name != "kapply" {
 		root.Long += "\n\nIt is running as a kubectl plugin."
@@ -75,13 +77,15 @@ kapply adopt -f deploy/ --ignore spec.replicas`),
 	flags.Var(&a.console.color, "color", "When to use colour: auto, always or never")
 	flags.IntVarP(&a.verbose, "verbose", "v", 0, "Name the ignored fields that differ, each object's policy, and the objects behind each count")
 	flags.Lookup("verbose").NoOptDefVal = "1"
+	flags.Lookup("request-timeout").Usage = "How long the server may be silent before a request is tried again, such as 2m; 0 means 40s"
 	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(cmp.Or(map[string]string{"v": "verbose"}[name], name)) // kubectl's --v=6
 	})
 	root.SetOut(a.console.stdout)
 	root.SetErr(a.console.stderr)
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(a.newApply(), a.newDiff(), a.newAdopt(), a.newDelete(), a.newVersion())
+	root.AddCommand(a.newApply(), a.newDiff(), a.newAdopt(), a.newDelete(), a.newRollback(), a.newDisown(), a.newList(), a.newHistory(), a.newStatus(), a.newVersion())
+	a.groupHelp(root)
 	a.addCompletions(root)
 	return root
 }

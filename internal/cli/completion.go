@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
+
+	"github.com/kapply/kapply/pkg/apply"
 )
+
+// completionTimeout is short because a user is waiting at the prompt, and no completion is no harm.
+const completionTimeout = 3 * time.Second
 
 // addCompletions teaches the shell the values of flags, and gives cobra's own
 // commands the examples that every other has.
@@ -42,6 +48,8 @@ func (a *app) valuesOf(flag *pflag.Flag) func(context.Context) []string {
 	switch flag.Name {
 	case "namespace", "applyset-namespace", "default-namespace":
 		return a.namespaces
+	case "applyset":
+		return a.setNames
 	case "context", "cluster", "user":
 		return func(context.Context) []string {
 			raw, _ := a.config.ToRawKubeConfigLoader().RawConfig() // a broken one completes nothing
@@ -55,8 +63,21 @@ func (a *app) valuesOf(flag *pflag.Flag) func(context.Context) []string {
 	return nil
 }
 
-// namespaces gives up within seconds, unlike the requests of a run: a user is
-// waiting at the prompt, and no completion is no harm.
+func (a *app) setNames(ctx context.Context) (names []string) {
+	var options apply.Options
+	client, err := a.connect(&options)
+	if err != nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, completionTimeout)
+	defer cancel()
+	sets, _, _ := client.Sets(ctx, options.Namespace)
+	for _, set := range sets {
+		names = append(names, strings.TrimPrefix(set.Name, "secret/"))
+	}
+	return names
+}
+
 func (a *app) namespaces(ctx context.Context) (names []string) {
 	config, err := a.restConfig()
 	if err != nil {
@@ -67,7 +88,7 @@ func (a *app) namespaces(ctx context.Context) (names []string) {
 	if err != nil {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, completionTimeout)
 	defer cancel()
 	resource := schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}
 	list, err := client.Resource(resource).List(ctx, metav1.ListOptions{Limit: 5000})

@@ -26,11 +26,30 @@ func openTerminal() (*os.File, error) {
 	return terminal, nil
 }
 
-// askToGoOn returns nil only for a yes, or if there is nothing to write.
-func (s *session) askToGoOn(ctx context.Context, terminal *os.File) error {
+// confirmPlan plans again after a yes, since minutes may have passed, and holds the new
+// plan to the one that was shown.
+func (s *session) confirmPlan(ctx context.Context, terminal *os.File) error {
 	if !slices.ContainsFunc(s.plan.Changes, writes) {
 		return nil
 	}
+	if err := s.askToGoOn(ctx, terminal); err != nil {
+		return err
+	}
+	s.options.Approved, s.options.Revision = s.plan.Approval(), s.plan.Restores
+	fresh, err := s.client.Plan(ctx, s.objects, s.options)
+	if err != nil {
+		return err
+	}
+	s.plan = fresh
+	if err := fresh.Err(); err != nil {
+		s.showPlan(err)
+		return err
+	}
+	return nil
+}
+
+// askToGoOn returns nil only for a yes.
+func (s *session) askToGoOn(ctx context.Context, terminal *os.File) error {
 	_, _ = fmt.Fprint(s.console.stderr, "Make these changes? [y/N] ")
 	answers := make(chan string, 1)
 	go func() {

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"slices"
+	"strings"
 
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // the auth providers of kubectl, such as oidc
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/kapply/kapply/internal/input"
 	"github.com/kapply/kapply/pkg/apply"
 )
 
@@ -29,6 +32,7 @@ func (a *app) connect(options *apply.Options) (*apply.Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	a.server = input.RedactURL(config.Host)
 	config.UserAgent = "kapply/" + apply.Version()
 	return apply.NewClient(config, *a.config.CacheDir)
 }
@@ -65,4 +69,27 @@ func (a *app) isFallback(host string) bool {
 		name = cmp.Or(name, context.Cluster)
 	}
 	return raw.Clusters[name] == nil || raw.Clusters[name].Server == ""
+}
+
+// contextName returns "" if no kubeconfig has chosen the cluster.
+func (a *app) contextName() string {
+	raw, _ := a.config.ToRawKubeConfigLoader().RawConfig() // a broken one has no context
+	return cmp.Or(*a.config.Context, raw.CurrentContext)
+}
+
+// destination names the cluster for a closing line.
+func (a *app) destination() string {
+	if name := a.contextName(); name != "" {
+		return name + " at " + a.server
+	}
+	return a.server
+}
+
+// warnOfRepeatedContext is for someone who believes that it deploys to each.
+func (a *app) warnOfRepeatedContext() {
+	others := slices.DeleteFunc(slices.Clone(a.args), func(arg string) bool { return arg == "--context" || strings.HasPrefix(arg, "--context=") })
+	if len(a.args)-len(others) > 1 {
+		a.console.label("warning", "--context is given more than once, and only the last counts: "+*a.config.Context)
+		a.console.label("hint", "run the command once for each cluster")
+	}
 }

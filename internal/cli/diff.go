@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"slices"
@@ -28,6 +29,9 @@ Exit codes: 0 no differences, 1 differences, 2 error or apply would fail,
 # Review an upgrade
 kapply diff -R -f manifests/
 
+# Record what was reviewed, for apply --plan
+kapply diff -f deploy/ -n shop --applyset shop --prune --report plan.json
+
 # Make a comment for a pull request
 kapply diff -f deploy/ -o markdown > comment.md
 
@@ -38,11 +42,18 @@ kapply diff -f deploy/ -o json | jq -r '.objects[] | select(.action != "unchange
 			if external := os.Getenv("KUBECTL_EXTERNAL_DIFF"); external != "" && !command.Flags().Changed("output") {
 				form.value = "external"
 			}
-			err := s.diff(command, form.value)
-			if form.value == "json" {
-				return s.writeReport(command, "-", err)
+			if s.report.path == "-" {
+				form.value, s.report.path = "json", ""
 			}
-			return err
+			err := s.diff(command, form.value)
+			var files []string
+			if form.value == "json" {
+				files = append(files, "-")
+			}
+			if s.report.mayBeWritten {
+				files = append(files, s.report.path)
+			}
+			return s.writeReport(command, err, files...)
 		},
 	}
 	flags := command.Flags()
@@ -50,10 +61,12 @@ kapply diff -f deploy/ -o json | jq -r '.objects[] | select(.action != "unchange
 	s.addFullFlag(flags)
 	form = choice{"review", []string{"review", "unified", "json", "markdown", "name"}}
 	flags.VarP(&form, "output", "o", "The form of the diff: review, unified, json, markdown or name")
+	flags.StringVar(&s.report.path, "report", "", "Also write the plan as JSON to this file, for apply --plan")
+	flags.BoolVar(&s.options.SkipUnreadable, "skip-unreadable", false, "List what you may not read as unchecked, and show all the rest")
 	// These shape no diff. Taking them lets a script give both commands one list of flags.
 	s.addWaitFlags(flags)
 	flags.Bool("show-managed-fields", false, "")
-	for _, name := range []string{"wait", "timeout", "logs", "show-managed-fields"} {
+	for _, name := range []string{"wait", "timeout", "logs", "lock-timeout", "history", "note", "rollback-on-failure", "show-managed-fields"} {
 		flags.Lookup(name).Hidden = true
 	}
 	return command
@@ -61,10 +74,11 @@ kapply diff -f deploy/ -o json | jq -r '.objects[] | select(.action != "unchange
 
 func (s *session) diff(command *cobra.Command, form string) error {
 	ctx := command.Context()
-	if err := s.completeOptions(command); err != nil {
+	err := s.completeOptions(command)
+	if err := cmp.Or(s.report.check(s.sources), err); err != nil {
 		return err
 	}
-	err := s.makePlan(ctx)
+	err = s.makePlan(ctx)
 	if s.plan != nil || errors.Is(err, apply.ErrFailed) {
 		if err := s.showDiff(ctx, form); err != nil {
 			return err
@@ -84,20 +98,12 @@ func writes(c *apply.Change) bool { return c.Action.Writes() }
 func (s *session) printDiffSummary(err error, form string) {
 	switch {
 	case err == nil:
-		s.console.say("No differences in " + text.Count(len(s.plan.Changes), "object") + s.countIgnored() + ".")
+		s.console.say("No differences in " + text.Count(len(s.plan.Changes)-s.countUnread(), "object") + s.countIgnored() + s.describeUnread() + ".")
 	case errors.Is(err, errDifferences):
-		differing, unchecked := 0, 0
-		for _, c := range s.plan.Changes {
-			if c.Differs() {
-				differing++
-			}
-			if c.NotValidated != "" {
-				unchecked++
-			}
-		}
-		line := "Differences in " + text.Count(differing, "object") + s.countIgnored()
-		if unchecked > 0 && form != "review" {
-			line += "; " + text.Count(unchecked, "object") + " not validated"
+		differing := len(slices.DeleteFunc(slices.Clone(s.plan.Changes), func(c *apply.Change) bool { return !c.Differs() }))
+		line := "Differences in " + text.Count(differing, "object") + s.countIgnored() + s.describeUnread()
+		if unvalidated := len(s.unvalidated()); unvalidated > 0 && form != "review" {
+			line += "; " + text.Count(unvalidated, "object") + " not validated"
 		}
 		if form == "unified" || form == "external" { // these have no place to say so
 			s.printGrouped("differs", "differ", func(c *apply.Change) []string {
@@ -109,4 +115,15 @@ func (s *session) printDiffSummary(err error, form string) {
 		s.console.say(s.countProblems() + ". Apply would write nothing.")
 		s.printWayOut()
 	}
+}
+
+func (s *session) countUnread() int {
+	return len(slices.DeleteFunc(slices.Clone(s.changes()), func(c *apply.Change) bool { return c.Action != apply.Unchecked }))
+}
+
+func (s *session) describeUnread() string {
+	if s.countUnread() == 0 {
+		return ""
+	}
+	return "; " + text.Count(s.countUnread(), "object") + " unchecked"
 }

@@ -5,8 +5,11 @@ import (
 	"context"
 	"io"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/apply"
@@ -16,7 +19,7 @@ import (
 // showLiveDiff is what apply shows before it writes. Failing to show it, as on a
 // closed stderr, is no reason not to go on.
 func (s *session) showLiveDiff() {
-	objects, options := s.diffObjects(s.console.stderr)
+	objects, options := s.diffObjects(s.console.stderr, true)
 	options.Brief = true
 	if slices.ContainsFunc(s.plan.Changes, writes) {
 		_ = s.console.write(s.console.stderr, func(w io.Writer) error { return diff.Review(w, objects, options) })
@@ -24,19 +27,27 @@ func (s *session) showLiveDiff() {
 	}
 }
 
-func (s *session) diffObjects(w io.Writer) (iter.Seq[diff.Object], diff.Options) {
+// diffObjects with forPeople shows a generated object and its predecessor as one.
+func (s *session) diffObjects(w io.Writer, forPeople bool) (iter.Seq[diff.Object], diff.Options) {
 	options := diff.Options{Color: s.console.colored(w), Full: s.full}
 	var shown []*apply.Change
+	var predecessors map[*apply.Change]*apply.Change
+	if forPeople && s.plan != nil && !s.full {
+		predecessors = s.plan.Predecessors()
+	}
+	succeeded := sets.New(slices.Collect(maps.Values(predecessors))...)
+	onlySurprises := s.hasSurprise() // the rest has been reviewed
 	for _, c := range s.changes() {
 		switch {
-		case writes(c) || len(messages(c, apply.Error))+len(messages(c, apply.Refusal)) > 0:
+		case onlySurprises && !isSurprise(c), succeeded.Has(c):
+		case writes(c) || c.Action == apply.Unchecked || len(messages(c, apply.Error))+len(messages(c, apply.Refusal)) > 0:
 			shown = append(shown, c)
 		case c.Action == apply.Unchanged:
 			options.Unchanged++
 		}
 	}
 	return func(yield func(diff.Object) bool) {
-		for _, p := range s.generalProblems() {
+		for _, p := range generalProblems(s.changes(), s.problems()) {
 			o := diff.Object{Name: cmp.Or(p.Position.String(), "this run"), Errors: []string{p.Message}}
 			if p.Severity == apply.Refusal {
 				o.Refusals, o.Errors = o.Errors, nil
@@ -45,9 +56,16 @@ func (s *session) diffObjects(w io.Writer) (iter.Seq[diff.Object], diff.Options)
 				return
 			}
 		}
-		waveOf := s.waveNames()
+		waveOf, countsUnvalidated := waveNames(s.plan), s.hasManyUnvalidated()
 		for _, c := range shown {
 			o := diffObject(c)
+			if old := predecessors[c]; old != nil {
+				o.Before, o.After = c.Since(old)
+				o.Notes = append(o.Notes, "it takes the place of "+old.Ref.String()+", which is pruned")
+			}
+			if countsUnvalidated && c.Action != apply.Unchecked {
+				o.Notes = slices.DeleteFunc(o.Notes, func(note string) bool { return strings.HasPrefix(note, notValidated) })
+			}
 			if c.Runs && waveOf[c] != "" {
 				o.Notes = append(o.Notes, "in "+waveOf[c])
 			}
@@ -58,7 +76,10 @@ func (s *session) diffObjects(w io.Writer) (iter.Seq[diff.Object], diff.Options)
 	}, options
 }
 
-const onlyMarks = "no value changes, only kapply's record of it"
+const (
+	onlyMarks    = "no value changes, only kapply's record of it"
+	notValidated = "not validated: "
+)
 
 func diffObject(c *apply.Change) diff.Object {
 	o := diff.Object{
@@ -75,8 +96,13 @@ func diffObject(c *apply.Change) diff.Object {
 	} else if o.Before != nil && slices.Equal(o.Before, o.After) {
 		o.Notes = append(o.Notes, onlyMarks)
 	}
-	if c.NotValidated != "" {
-		o.Notes = append(o.Notes, "not validated: "+c.NotValidated)
+	for _, addition := range c.Drift {
+		o.Notes = append(o.Notes, "drift: "+addition)
+	}
+	if o.Unchecked = c.Action == apply.Unchecked; o.Unchecked {
+		o.Notes = append(o.Notes, "unchecked: "+c.NotValidated)
+	} else if c.NotValidated != "" {
+		o.Notes = append(o.Notes, notValidated+c.NotValidated)
 	}
 	return o
 }
@@ -92,7 +118,7 @@ func messages(c *apply.Change, severity apply.Severity) (messages []string) {
 
 func (s *session) showDiff(ctx context.Context, form string) error {
 	out := s.console.stdout
-	objects, options := s.diffObjects(out)
+	objects, options := s.diffObjects(out, form == "review" || form == "markdown")
 	switch form {
 	case "json":
 		return nil // it is written last, with the exit code

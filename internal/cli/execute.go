@@ -5,15 +5,19 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kapply/kapply/pkg/apply"
 )
 
-// execute is apply, adopt and delete. The report is written however they end.
+// execute is each command that writes. The report is written however they end.
 func (s *session) execute(command *cobra.Command, _ []string) error {
 	err := cmp.Or(s.completeOptions(command), s.completeOutput())
+	if isSameFile(s.planFile, s.report.path) {
+		return usage("--report names the file of --plan", "put the report elsewhere")
+	}
 	if err := s.report.check(s.sources); err != nil {
 		return err
 	}
@@ -21,7 +25,7 @@ func (s *session) execute(command *cobra.Command, _ []string) error {
 		err = s.planAndWrite(command.Context())
 	}
 	if s.report.mayBeWritten {
-		return s.writeReport(command, s.report.path, err)
+		return s.writeReport(command, err, s.report.path)
 	}
 	return err
 }
@@ -37,15 +41,9 @@ func (s *session) planAndWrite(ctx context.Context) (err error) {
 	}
 
 	err = s.makePlan(ctx)
-	if s.liveDiff && (err == nil || errors.Is(err, apply.ErrRefused)) {
-		s.showLiveDiff()
-	}
-	if err == nil {
-		s.printNotes()
-	}
-	s.printProblems()
+	s.showPlan(err)
 	if err == nil && terminal != nil {
-		err = s.askToGoOn(ctx, terminal)
+		err = s.confirmPlan(ctx, terminal)
 	}
 	if err != nil {
 		s.printStop(ctx, err)
@@ -53,11 +51,38 @@ func (s *session) planAndWrite(ctx context.Context) (err error) {
 	}
 
 	err = s.write(ctx)
+	if s.failed == nil && errors.Is(err, apply.ErrRefused) { // when it was planned again
+		s.printStop(ctx, err)
+		return err
+	}
 	s.printResting()
 	s.printProblems()
 	printErr := s.printObjects()
-	s.printSummary(ctx, err)
+	switch {
+	case s.failed != nil:
+		s.printSummary(cmp.Or(ctx.Err(), s.plan.Err()), ctx.Err() != nil)
+	case err == nil || isReported(err):
+		s.printSummary(err, ctx.Err() != nil)
+	}
 	return cmp.Or(err, printErr)
+}
+
+// showPlan takes what planning returned.
+func (s *session) showPlan(err error) {
+	s.announceRollback()
+	if s.liveDiff && (err == nil || errors.Is(err, apply.ErrRefused)) || s.hasSurprise() {
+		s.showLiveDiff()
+	}
+	if err == nil {
+		s.printNotes()
+	}
+	s.printProblems()
+}
+
+func (s *session) hasSurprise() bool { return slices.ContainsFunc(s.changes(), isSurprise) }
+
+func isSurprise(c *apply.Change) bool {
+	return slices.ContainsFunc(c.Problems, func(p apply.Problem) bool { return p.Code == "unapproved" && p.Severity == apply.Refusal })
 }
 
 func (s *session) write(ctx context.Context) error {

@@ -17,19 +17,33 @@ func (s *session) addInputFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&s.options.Selector, "selector", "l", "", "Work only on the objects that match this label selector")
 	flags.StringArrayVar(&s.ruleFiles, "rules", nil, "A file of rules that give policy to single objects; may be repeated (default $"+rulesVariable+")")
 	flags.StringVar(&s.defaultNamespace, "default-namespace", "", "The namespace for objects that name none; unlike -n, it lets others name another")
+	flags.BoolVar(&s.options.AllowEmpty, "allow-empty", false, "Accept an input that has no objects")
+	s.addRunFlags(flags)
+	if s.options.Operation != apply.Disown {
+		s.addDataLossFlag(flags)
+	}
+}
+
+func (s *session) addRunFlags(flags *pflag.FlagSet) {
 	flags.IntVar(&s.options.Concurrency, "concurrency", apply.DefaultConcurrency, "How many requests to have in flight")
 	flags.BoolVar(&s.preflight, "preflight", true, "Send every write as a dry run first")
-	flags.StringVar(&s.options.Set, "applyset", "", "The set that the objects belong to, by its parent: NAME for a Secret, or configmap/NAME")
-	flags.StringVar(&s.options.SetNamespace, "applyset-namespace", "", "The namespace of the set's parent, in place of -n")
-	flags.BoolVar(&s.options.AllowEmpty, "allow-empty", false, "Accept an input that has no objects")
+	addSetFlags(flags, &s.options.Set, &s.options.SetNamespace)
+	s.release.addTo(flags)
+}
+
+func (s *session) addDataLossFlag(flags *pflag.FlagSet) {
 	flags.BoolVar(&s.options.AllowDataLoss, "allow-data-loss", false, "Go ahead although stored resources, a Namespace's objects or a volume would be lost")
+}
+
+func (s *session) addUpsertFlag(flags *pflag.FlagSet) {
+	flags.BoolVar(&s.options.Upsert, "upsert", false, "Take objects that are not kapply's, and overwrite what differs")
 }
 
 func (s *session) addWriteFlags(flags *pflag.FlagSet) {
 	addChoice(flags, &s.serverSide, "server-side", "true", "Apply server-side: auto (each object as it needs), true or false", "auto", "true", "false")
 	addChoice(flags, &s.validate, "validate", "strict", "What to do with an unknown field: strict (or true), warn, or ignore (or false)", "strict", "warn", "ignore", "true", "false")
 	flags.StringVar(&s.options.FieldManager, "field-manager", apply.DefaultFieldManager, "The name under which the server records kapply's fields")
-	flags.BoolVar(&s.options.Upsert, "upsert", false, "Take objects that are not kapply's, and overwrite what differs")
+	s.addUpsertFlag(flags)
 	flags.StringArrayVar(&s.options.Ignore, "ignore", nil, "A field path that keeps its live value; may be repeated")
 	flags.BoolVar(&s.options.WarningsAsErrors, "warnings-as-errors", false, "Treat the server's warnings as errors")
 }
@@ -38,8 +52,15 @@ func (s *session) addWriteFlags(flags *pflag.FlagSet) {
 func (s *session) addApplyFlags(flags *pflag.FlagSet) {
 	s.addInputFlags(flags)
 	s.addWriteFlags(flags)
-	flags.BoolVar(&s.options.ForceConflicts, "force-conflicts", false, "Overwrite fields that another manager has changed")
+	s.addOverrideFlags(flags)
 	flags.BoolVar(&s.options.Prune, "prune", false, "Delete the set's members that have left the input; needs --applyset")
+	flags.BoolVar(&s.options.RollbackOnFailure, "rollback-on-failure", false, "Wait, and if the run fails go back to the set's last successful revision")
+	flags.StringSliceVar(&s.options.Drift, "drift", nil, "Remove the fields that these managers have added; patterns, separated by commas")
+	flags.Lookup("drift").NoOptDefVal = "kubectl*"
+}
+
+func (s *session) addOverrideFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&s.options.ForceConflicts, "force-conflicts", false, "Overwrite fields that another manager has changed")
 	flags.StringVar(&s.options.MaxPrune, "max-prune", "", "Refuse to prune more than this many members, or with a % this share of the set")
 	flags.BoolVar(&s.options.Force, "force", false, "Delete and create anew an object whose only fault is an immutable field")
 }

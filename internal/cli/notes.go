@@ -19,9 +19,31 @@ func (s *session) printNotes() {
 	})
 	s.printGrouped("keeps what its manifest lacks", "keep what their manifests lack", func(c *apply.Change) []string { return c.Kept })
 	s.printOrder()
+	s.printUnvalidated()
 	if s.verbose > 0 {
 		s.printGrouped("differs in an ignored field", "", func(c *apply.Change) []string { return c.Ignored })
 		s.printGrouped("has the policy", "", describePolicy)
+	}
+}
+
+// unvalidated returns why the server has not checked a write, for each that it has not.
+func (s *session) unvalidated() (reasons []string) {
+	for _, c := range s.changes() {
+		if c.NotValidated != "" && c.Action != apply.Unchecked {
+			reasons = append(reasons, c.NotValidated)
+		}
+	}
+	return reasons
+}
+
+// hasManyUnvalidated says that they are counted in one line, and not named one by one.
+func (s *session) hasManyUnvalidated() bool {
+	return len(s.unvalidated()) > 5 && !s.full && s.verbose == 0
+}
+
+func (s *session) printUnvalidated() {
+	if reasons := s.unvalidated(); s.hasManyUnvalidated() {
+		s.console.label("note", fmt.Sprintf("the server has not validated %s; of the first, %s; -v names them", text.Count(len(reasons), "object"), reasons[0]))
 	}
 }
 

@@ -53,13 +53,17 @@ func (s *session) completeOptions(command *cobra.Command) error {
 	o.Preview = o.Preview || s.dryRunKind() == "client"
 	o.DryRun = s.dryRunKind() != ""
 	o.OnProgress, o.OnWait = s.console.setProgress, s.console.setWaiting
+	o.OnReplan = s.review
+	o.OnLockWait = func(lock apply.Lock) {
+		s.console.label("note", "waiting for the set's lock, which is held by "+lock.String())
+	}
 	if o.Concurrency < 1 {
 		return usage("--concurrency must be at least 1", "")
 	}
 	if s.defaultNamespace != "" && *s.config.Namespace != "" {
 		return usage("--default-namespace cannot be combined with -n", "-n refuses objects of other namespaces and --default-namespace does not; keep one")
 	}
-	if err := cmp.Or(s.completeSet(), s.completeSources(command), s.completeRules()); err != nil {
+	if err := cmp.Or(s.completeSet(), s.completeSources(command), s.completeRules(), s.release.complete(o), s.completeApproval()); err != nil {
 		return err
 	}
 	if err := o.Validate(); err != nil {
@@ -82,14 +86,18 @@ func (s *session) completeSet() error {
 	switch {
 	case o.Set == "" && o.Prune:
 		return usage("--prune needs --applyset", "name the set whose members may be deleted: --applyset NAME -n NAMESPACE")
-	case !o.Prune && o.MaxPrune != "":
+	case o.Set == "" && o.Operation == apply.Rollback:
+		return errNoSet()
+	case o.Set == "" && (o.RollbackOnFailure || s.release.notes != nil):
+		return usage("--rollback-on-failure and --note need --applyset", "only a set has a history: --applyset NAME -n NAMESPACE")
+	case !o.Prune && o.MaxPrune != "" && o.Operation != apply.Rollback:
 		return usage("--max-prune needs --prune", "add it, or leave the limit out")
 	case o.Set == "" && o.SetNamespace != "":
 		return usage("--applyset-namespace needs --applyset", "name the set")
 	}
 	o.SetNamespace = cmp.Or(o.SetNamespace, *s.config.Namespace, s.defaultNamespace)
 	if o.Set != "" && o.SetNamespace == "" {
-		return usage("--applyset needs a namespace for the set's parent", "pass --applyset-namespace, or -n if all objects are in that namespace")
+		return errNoSetNamespace()
 	}
 	return nil
 }
@@ -100,17 +108,26 @@ func (s *session) completeSources(command *cobra.Command) error {
 	switch name := os.Getenv(filenameVariable); {
 	case sources.Kustomize != "" && (sources.Filenames != nil || sources.Recursive):
 		return usage("-k cannot be combined with -f or -R", "add the files to the kustomization's resources")
-	case sources.Kustomize != "", sources.Filenames != nil:
+	case sources.Kustomize != "", sources.Filenames != nil, s.options.Operation == apply.Rollback:
+	case s.options.Operation == apply.Disown && s.options.Set != "":
+		s.options.Operation = apply.DisownSet
 	case s.options.Operation == apply.Delete && s.options.Set != "":
 		s.options.Operation = apply.DeleteSet
-	case s.options.Operation == apply.Delete: // the environment must never choose what is deleted
-		return usage("nothing to delete was named", fmt.Sprintf("%s -f deploy/, or --applyset NAME -n NAMESPACE", command.CommandPath()))
+	case s.options.Operation == apply.Delete, s.options.Operation == apply.Disown: // the environment must never choose what is deleted
+		return usage("nothing to "+command.Name()+" was named", fmt.Sprintf("%s -f deploy/, or --applyset NAME -n NAMESPACE", command.CommandPath()))
 	case name != "":
 		sources.Filenames = []string{name}
 	default:
 		return usage("no manifests were named", fmt.Sprintf("%s -f deploy/, or set %s=deploy/ once", command.CommandPath(), filenameVariable))
 	}
 	return nil
+}
+
+func (s *session) completeApproval() (err error) {
+	if s.planFile != "" {
+		s.options.Approved, err = readApproval(s.planFile)
+	}
+	return err
 }
 
 // dryRunKind returns "client", "server", or "" for a real run.

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,24 +11,48 @@ import (
 
 	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/apply"
+	"github.com/kapply/kapply/pkg/diff"
 )
 
 // report is the JSON form of a run. docs/json.md specifies it; within a version,
 // fields and values are only ever added.
 type report struct {
-	Version  int             `json:"version"`
-	Command  string          `json:"command"`
-	DryRun   bool            `json:"dryRun"`
-	ExitCode int             `json:"exitCode"`
+	Version  int            `json:"version"`
+	Command  string         `json:"command"`
+	DryRun   bool           `json:"dryRun"`
+	ExitCode int            `json:"exitCode"`
+	Context  string         `json:"context,omitempty"`
+	Server   string         `json:"server,omitempty"`
+	Cluster  *reportCluster `json:"cluster,omitempty"`
+	Unlisted []string       `json:"unlisted,omitempty"`
+	reportPlan
+	Rollback *reportPlan `json:"rollback,omitempty"`
+}
+
+const reportVersion = 1
+
+type reportCluster struct {
+	Server    string `json:"server"`
+	Authority string `json:"authority,omitempty"`
+	UID       string `json:"uid,omitempty"`
+}
+
+type reportPlan struct {
+	Revision int             `json:"revision,omitempty"`
+	Restores int             `json:"restores,omitempty"`
 	Objects  []reportObject  `json:"objects"`
 	Problems []reportProblem `json:"problems"`
 }
 
+type reportRef struct {
+	Group     string `json:"group"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+}
+
 type reportObject struct {
-	Group        string          `json:"group"`
-	Kind         string          `json:"kind"`
-	Namespace    string          `json:"namespace"`
-	Name         string          `json:"name"`
+	reportRef
 	File         string          `json:"file,omitempty"`
 	Line         int             `json:"line,omitempty"`
 	Action       apply.Action    `json:"action"`
@@ -38,9 +62,11 @@ type reportObject struct {
 	NotValidated string          `json:"notValidated,omitempty"`
 	Wave         string          `json:"wave,omitempty"`
 	Runs         bool            `json:"runs,omitempty"`
+	Fingerprint  string          `json:"fingerprint,omitempty"`
 	Changes      []reportChange  `json:"changes"`
 	Ignored      []string        `json:"ignored,omitempty"`
 	Kept         []string        `json:"kept,omitempty"`
+	Drift        []string        `json:"drift,omitempty"`
 	Problems     []reportProblem `json:"problems"`
 }
 
@@ -64,20 +90,21 @@ type reportProblem struct {
 
 // writeReport reports a run that ended with outcome, and returns that, or else
 // its own failure.
-func (s *session) writeReport(command *cobra.Command, file string, outcome error) error {
+func (s *session) writeReport(command *cobra.Command, outcome error, files ...string) error {
+	if files == nil {
+		return outcome
+	}
 	r, err := s.newReport(command, outcome)
 	if err != nil {
 		return err
 	}
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err = encoder.Encode(r)
-	if err == nil && file == "-" {
-		err = s.console.output(escapeControls(out.String()))
-	} else if err == nil {
-		err = os.WriteFile(file, []byte(escapeControls(out.String())), 0o666)
+	document := asJSON(r)
+	for _, file := range files {
+		if file == "-" {
+			err = cmp.Or(err, s.console.output(document))
+		} else {
+			err = cmp.Or(err, os.WriteFile(file, []byte(document), 0o666))
+		}
 	}
 	if err != nil {
 		s.console.printError(outcome)
@@ -96,20 +123,46 @@ func escapeControls(s string) string {
 	return strings.Join(lines, "\n")
 }
 
-func (s *session) newReport(command *cobra.Command, outcome error) (report, error) {
-	r := report{
-		Version: 1, Command: command.Name(), DryRun: s.options.Preview || s.dryRunKind() != "",
-		ExitCode: exitCode(command.Context(), command, outcome), Objects: []reportObject{}, Problems: []reportProblem{},
+func (s *session) newReport(command *cobra.Command, outcome error) (r report, err error) {
+	r = report{
+		Version: reportVersion, Command: command.Name(), DryRun: s.options.Preview || s.dryRunKind() != "",
+		ExitCode: exitCode(command.Context(), command, outcome), Server: s.server,
 	}
-	for _, p := range s.generalProblems() {
-		r.Problems = append(r.Problems, newReportProblem(p))
+	if s.server != "" {
+		r.Context = s.contextName()
 	}
+	r.reportPlan, err = newReportPlan(cmp.Or(s.failed, s.plan), s.inputProblems)
 	if outcome != nil && !isReported(outcome) {
 		h, _ := errors.AsType[hinted](outcome)
 		r.Problems = append(r.Problems, reportProblem{Severity: apply.Error, Code: "fatal", Message: outcome.Error(), Hint: h.hint})
 	}
-	waveOf := s.waveNames()
-	for _, c := range s.changes() {
+	if err == nil && s.failed != nil {
+		r.Rollback = &reportPlan{}
+		*r.Rollback, err = newReportPlan(s.plan, nil)
+	}
+	if r.Command == "diff" && s.plan != nil {
+		r.bind(s.plan.Approval(), s.client.Cluster(command.Context()))
+	}
+	return r, err
+}
+
+// bind makes the report one that apply --plan can hold a run to.
+func (r *report) bind(approval *apply.Approval, cluster apply.Cluster) {
+	r.Cluster, r.Unlisted = (*reportCluster)(&cluster), approval.Unlisted
+	for i, o := range r.Objects {
+		r.Objects[i].Fingerprint = approval.Changes[apply.Ref(o.reportRef)].Fingerprint
+	}
+}
+
+// newReportPlan takes nil if there is no plan.
+func newReportPlan(p *apply.Plan, inputProblems []apply.Problem) (reportPlan, error) {
+	waveOf := waveNames(p)
+	p = cmp.Or(p, &apply.Plan{})
+	r := reportPlan{Revision: p.Revision, Restores: p.Restores, Objects: []reportObject{}, Problems: []reportProblem{}}
+	for _, problem := range generalProblems(p.Changes, append(p.Problems(), inputProblems...)) {
+		r.Problems = append(r.Problems, newReportProblem(problem))
+	}
+	for _, c := range p.Changes {
 		o, err := newReportObject(c)
 		if err != nil {
 			return r, err
@@ -122,18 +175,25 @@ func (s *session) newReport(command *cobra.Command, outcome error) (report, erro
 
 func newReportObject(c *apply.Change) (reportObject, error) {
 	o := reportObject{
-		Group: c.Ref.Group, Kind: c.Ref.Kind, Namespace: c.Ref.Namespace, Name: c.Ref.Name, File: c.Position.File, Line: c.Position.Line,
+		reportRef: reportRef(c.Ref), File: c.Position.File, Line: c.Position.Line,
 		Action: c.Action, Outcome: c.Outcome, Mode: c.Mode, ModeReason: c.ModeReason, NotValidated: c.NotValidated,
-		Runs: c.Runs, Changes: []reportChange{}, Ignored: c.Ignored, Kept: c.Kept, Problems: []reportProblem{},
+		Runs: c.Runs, Ignored: c.Ignored, Kept: c.Kept, Drift: c.Drift, Problems: []reportProblem{},
 	}
 	for _, p := range c.Problems {
 		o.Problems = append(o.Problems, newReportProblem(p))
 	}
-	changes, err := diffObject(c).Changes()
-	for _, change := range changes {
-		o.Changes = append(o.Changes, reportChange{change.Path, string(change.Operation)})
-	}
+	var err error
+	o.Changes, err = changesOf(diffObject(c))
 	return o, err
+}
+
+func changesOf(o diff.Object) ([]reportChange, error) {
+	changes, err := o.Changes()
+	reported := make([]reportChange, len(changes))
+	for i, change := range changes {
+		reported[i] = reportChange{change.Path, string(change.Operation)}
+	}
+	return reported, err
 }
 
 func newReportProblem(p apply.Problem) reportProblem {

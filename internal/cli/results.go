@@ -36,6 +36,8 @@ func (s *session) isResult(c *apply.Change) bool {
 func (s *session) printResult(c *apply.Change) {
 	switch {
 	case !s.isResult(c), s.report.path == "-", s.options.KeepObjects:
+	case c.Action == apply.Unchanged && s.verbose == 0 && s.printer == nil && terminalWidth(s.console.stdout) > 0:
+		// The closing line counts them, and the diff stays on the screen.
 	case *s.printFlags.OutputFormat != "name":
 		suffix := map[string]string{"client": " (dry run)", "server": " (server dry run)"}[s.dryRunKind()]
 		s.console.result(fmt.Sprintf("%s %s%s", c.Ref, c.Action, suffix))

@@ -23,6 +23,8 @@ type session struct {
 	options                            apply.Options
 	serverSide, validate, dryRun       choice
 	preflight, liveDiff, full, confirm bool
+	release                            releaseFlags
+	planFile                           string
 	ruleFiles                          []string
 	defaultNamespace                   string
 	report                             reportFile
@@ -31,7 +33,9 @@ type session struct {
 	printer       printers.ResourcePrinter
 	started       time.Time
 	client        *apply.Client
-	plan          *apply.Plan // nil if there is none
+	plan          *apply.Plan    // nil if there is none
+	failed        *apply.Plan    // the first plan, once the run has gone on to its rollback
+	objects       []split.Object // kept for --confirm, which plans again
 	inputProblems []apply.Problem
 	printed       map[problemKey]bool
 }
@@ -64,6 +68,9 @@ func (s *session) makePlan(ctx context.Context) (err error) {
 	}
 	if s.defaultNamespace != "" {
 		s.options.Namespace, s.options.EnforceNamespace = s.defaultNamespace, false
+	}
+	if s.confirm {
+		s.objects = content.Objects
 	}
 	s.plan, err = s.client.Plan(ctx, content.Objects, s.options)
 	if err != nil {
@@ -119,11 +126,11 @@ func (s *session) changes() []*apply.Change {
 }
 
 // waveNames returns the wave of each write, if there are several.
-func (s *session) waveNames() map[*apply.Change]string {
-	if s.plan == nil {
+func waveNames(p *apply.Plan) map[*apply.Change]string {
+	if p == nil {
 		return nil
 	}
-	waves, names := s.plan.Waves(), map[*apply.Change]string{}
+	waves, names := p.Waves(), map[*apply.Change]string{}
 	for _, wave := range waves {
 		for _, c := range wave.Changes {
 			names[c] = wave.Name
@@ -143,12 +150,12 @@ func (s *session) problems() []apply.Problem {
 }
 
 // generalProblems returns the problems that no change carries.
-func (s *session) generalProblems() (problems []apply.Problem) {
+func generalProblems(changes []*apply.Change, all []apply.Problem) (problems []apply.Problem) {
 	planned := map[apply.Ref]bool{}
-	for _, c := range s.changes() {
+	for _, c := range changes {
 		planned[c.Ref] = true
 	}
-	for _, p := range s.problems() {
+	for _, p := range all {
 		if !planned[p.Object] {
 			p.Message = describe(apply.Problem{Object: p.Object, Message: p.Message})
 			problems = append(problems, p)

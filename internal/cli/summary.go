@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ func (s *session) countProblems() string {
 
 // printSummary closes a run. After a failure it names what was not written, since
 // stdout has only what was.
-func (s *session) printSummary(ctx context.Context, err error) {
+func (s *session) printSummary(err error, interrupted bool) {
 	counts := map[string]int{}
 	for _, c := range s.plan.Changes {
 		word := string(c.Action)
@@ -59,25 +60,37 @@ func (s *session) printSummary(ctx context.Context, err error) {
 		}
 		counts[word]++
 	}
-	var parts []string
-	for _, word := range []string{"created", "configured", "replaced", "adopted", "pruned", "deleted", "spared", "unchanged", "skipped", "missing", "not written", "not pruned", "uncertain"} {
-		if counts[word] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[word], word))
-		}
-	}
-	if parts == nil {
-		parts = []string{"no objects"}
-	}
 	start := "Done"
 	switch {
-	case err != nil && ctx.Err() != nil:
+	case err != nil && interrupted:
 		start = "Interrupted"
+	case err != nil && s.failed != nil:
+		start = "The rollback failed too"
+	case s.failed != nil:
+		start = fmt.Sprintf("Rolled back to revision %d", s.plan.Restores)
 	case errors.Is(err, apply.ErrFailed):
 		start = "Failed"
 	case s.dryRunKind() != "":
 		start = "Dry run"
 	}
-	s.console.say(fmt.Sprintf("%s: %s%s (%.1fs)", start, strings.Join(parts, ", "), s.countIgnored(), time.Since(s.started).Seconds()))
+	line := fmt.Sprintf("%s: %s%s (%.1fs) on %s", start, cmp.Or(describeCounts(counts), "no objects"), s.countIgnored(), time.Since(s.started).Seconds(), s.destination())
+	if s.plan.Revision > 0 {
+		line += fmt.Sprintf(", as revision %d", s.plan.Revision)
+	}
+	s.console.say(line)
+}
+
+func describeCounts(counts map[string]int) string {
+	var parts []string
+	for _, word := range []string{
+		"created", "configured", "replaced", "adopted", "disowned", "pruned", "deleted", "spared", "unchanged", "skipped", "missing",
+		"not written", "not pruned", "uncertain",
+	} {
+		if counts[word] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[word], word))
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (s *session) countIgnored() string {

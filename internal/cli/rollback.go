@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kapply/kapply/pkg/apply"
+)
+
+func (a *app) newRollback() *cobra.Command {
+	s := a.newSession()
+	s.options.Operation = apply.Rollback
+	command := &cobra.Command{
+		Use:   "rollback --applyset NAME [--to N]",
+		Short: "Go back to an earlier revision of a set",
+		Long: `Rollback applies the manifests of a stored revision and prunes the rest, with the
+same diff and the same checks as apply. It runs no Job again, and it leaves in
+place, with a warning, whatever holds data. It is itself a new revision.
+
+Exit codes: 0 done, 1 error, 3 refused with nothing written.`,
+		Example: a.examples(`
+# Go back to the last revision that succeeded before the present one
+kapply rollback --applyset shop -n shop --wait
+
+# See what going back to revision 4 would change
+kapply rollback --applyset shop -n shop --to 4 --dry-run=server`),
+		Args: s.noArguments,
+		RunE: s.execute,
+	}
+	flags := command.Flags()
+	flags.IntVar(&s.options.Revision, "to", 0, "The revision to go back to (default: the last successful one before the present state)")
+	s.addRunFlags(flags)
+	s.addDataLossFlag(flags)
+	s.addUpsertFlag(flags)
+	s.addOverrideFlags(flags)
+	s.addExecuteFlags(command)
+	s.addWaitFlags(flags)
+	return command
+}
+
+// review is called when the run goes on with a plan that the user has not seen.
+func (s *session) review(p *apply.Plan) error {
+	s.console.stopProgress()
+	defer s.console.startProgress()
+	if p == s.plan {
+		s.console.label("note", "another run got to the set first, so this one has planned again")
+	} else {
+		s.printProblems()
+		s.printSummary(apply.ErrFailed, false)
+		s.failed, s.plan = s.plan, p
+	}
+	s.showPlan(p.Err())
+	return nil
+}
+
+func (s *session) announceRollback() {
+	if s.plan != nil && s.plan.Restores > 0 {
+		s.console.label("note", fmt.Sprintf("rolling back to revision %d", s.plan.Restores))
+	}
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kapply/kapply/internal/text"
+	"github.com/kapply/kapply/pkg/apply"
+)
+
+func (a *app) newStatus() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "status --applyset NAME",
+		Short: "Show whether each member of a set is ready",
+		Long: `Status judges each member of a set as --wait would, but only once, and gives the
+reason for each that is not ready.
+
+Exit codes: 0 all are ready, 1 one is not, or error.`,
+		Example: a.examples(`
+# Is the release healthy?
+kapply status --applyset shop -n shop`),
+	}
+	v := a.newSetView(command)
+	addSetFlags(command.Flags(), &v.set, &v.namespace)
+	command.RunE = func(command *cobra.Command, _ []string) error { return v.status(command.Context()) }
+	return command
+}
+
+type statusDocument struct {
+	Version int `json:"version"`
+	apply.Set
+	Ready   bool           `json:"ready"`
+	Members []statusMember `json:"members"`
+}
+
+type statusMember struct {
+	reportRef
+	Ready  bool   `json:"ready"`
+	Reason string `json:"reason,omitempty"`
+}
+
+func (v *setView) status(ctx context.Context) error {
+	client, err := v.connectToSet()
+	if err != nil {
+		return err
+	}
+	set, members, err := client.Status(ctx, v.set, v.namespace)
+	if err != nil {
+		return err
+	}
+	document, rows, ready := statusDocument{Version: 1, Set: set, Members: []statusMember{}}, [][]string{{"NAMESPACE", "NAME", "READY", "REASON"}}, 0
+	for _, m := range members {
+		document.Members = append(document.Members, statusMember{reportRef(m.Ref), m.Ready, m.Reason})
+		rows = append(rows, []string{m.Ref.Namespace, m.Ref.String(), map[bool]string{true: "yes", false: "no"}[m.Ready], m.Reason})
+		if m.Ready {
+			ready++
+		}
+	}
+	document.Ready = ready == len(members)
+	if v.wantsJSON() {
+		err = v.console.output(asJSON(document))
+	} else {
+		err = v.printTable(rows)
+	}
+	if set.Lock != nil {
+		v.console.label("note", "the set is locked by "+set.Lock.String())
+	}
+	v.console.say(fmt.Sprintf("Ready: %d of %s%s.", ready, text.Count(len(members), "member"), describeLatest(set)))
+	if err == nil && !document.Ready {
+		return apply.ErrFailed
+	}
+	return err
+}
+
+func describeLatest(set apply.Set) string {
+	if len(set.Revisions) == 0 {
+		return ""
+	}
+	latest := set.Revisions[len(set.Revisions)-1]
+	return fmt.Sprintf(", at revision %d (%s)", latest.Number, latest.Outcome)
+}
