@@ -13,7 +13,7 @@ API_RELEASE = cae31f1
 
 ENGINE = pkg/apply $(addprefix internal/,applyset execute guard kube order planner)
 
-.PHONY: build test race apicheck lint demo bench chaos fuzz dist clean
+.PHONY: build test race apicheck lint demo bench chaos property fuzz dist clean
 
 build:
 	go build -buildvcs=auto -o bin/kapply ./cmd/kapply
@@ -42,7 +42,10 @@ bench: build
 	go run ./internal/tools/bench -manifests "$(MANIFESTS)" $(BENCH_FLAGS)
 
 chaos:
-	CHAOS_SEEDS=200 go test -count=1 -timeout=1h -parallel=4 -run TestChaos ./cmd/kapply
+	CHAOS_SEEDS=$${CHAOS_SEEDS:-200} RACE_ROUNDS=50 go test -count=1 -timeout=3h -parallel=4 -run 'TestChaos|TestTwoRunsAtOnce' ./cmd/kapply
+
+property:
+	PROPERTY_SEEDS=200 go test -count=1 -timeout=1h -parallel=4 -run TestStories ./pkg/apply
 
 FUZZTIME ?= 10m
 fuzz:

@@ -45,6 +45,15 @@ func tenantFor(t *testing.T) tenant {
 // plan requires a plan that can be executed.
 func (u tenant) plan(manifests string, options apply.Options) *apply.Plan {
 	u.t.Helper()
+	plan := u.planIn(u.Name, manifests, options)
+	if plan.Err() != nil {
+		u.t.Fatalf("%+v", plan.Problems())
+	}
+	return plan
+}
+
+func (u tenant) planIn(namespace, manifests string, options apply.Options) *apply.Plan {
+	u.t.Helper()
 	var objects []split.Object
 	for doc, err := range split.Documents("test.yaml", strings.NewReader(manifests)) {
 		content := doc.Parse()
@@ -53,13 +62,10 @@ func (u tenant) plan(manifests string, options apply.Options) *apply.Plan {
 		}
 		objects = append(objects, content.Objects...)
 	}
-	options.Namespace = u.Name
+	options.Namespace = namespace
 	plan, err := u.client.Plan(u.t.Context(), objects, options)
 	if err != nil {
 		u.t.Fatal(err)
-	}
-	if plan.Err() != nil {
-		u.t.Fatalf("%+v", plan.Problems())
 	}
 	return plan
 }
