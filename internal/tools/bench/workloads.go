@@ -18,12 +18,16 @@ func (b *bench) workloads() []workload {
 	rows := []workload{
 		{name: "Rerun of 501 ConfigMaps, one changed", round: rerun("apply", 501, 100, false)},
 		{name: "Rerun of 501 ConfigMaps, one changed, at 20 ms", round: rerun("apply", 501, 100, true)},
-		{name: "`diff` of that at 20 ms", round: rerun("diff", 501, 100, true)},
+		{name: "The same in a set, with prune, lock and history", round: rerunInSet(501, 100, true)},
+		{name: "`diff` of 501 ConfigMaps, one changed, at 20 ms", round: rerun("diff", 501, 100, true)},
 		{name: "Create 501 ConfigMaps", round: create(501, 100, false)},
 		{name: "Create 501 ConfigMaps at 20 ms", round: create(501, 100, true)},
-		{name: "First install of large CRDs", round: b.installDefinitions(false)},
-		{name: "Rerun of large CRDs", round: b.installDefinitions(true)},
+		{name: "First install of large CRDs", round: b.installDefinitions(false, false)},
+		{name: "The same, until they are established", round: b.installDefinitions(false, true)},
+		{name: "Rerun of large CRDs", round: b.installDefinitions(true, false)},
 		{name: "Rerun of 10,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 10_000, 1000, false)},
+		{name: "The same in a set, with no history", round: rerunInSet(10_000, 1000, false, "--history", "0"), alone: true},
+		{name: "The same in a set, with history", round: rerunInSet(10_000, 1000, false), alone: true},
 		{name: "`diff` of 10,000 new ConfigMaps, with no dry runs", round: planInWaves(1), alone: true},
 		{name: "The same in 10 waves", round: planInWaves(10), alone: true},
 		{name: "Rerun of 1,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 1000, 1000, false), alone: true},
@@ -65,6 +69,22 @@ func rerun(command string, count, size int, distant bool) func(*tool, int) (samp
 	}
 }
 
+// rerunInSet gives kubectl no set, which is the least that it could do.
+func rerunInSet(count, size int, distant bool, flags ...string) func(*tool, int) (sample, error) {
+	return func(t *tool, round int) (sample, error) {
+		if err := once(round, t.warming(distant)); err != nil {
+			return sample{}, err
+		}
+		if round == 0 && t.name != "kubectl" {
+			t.extra = append([]string{"--applyset", "configmap/set", "-n", t.Name, "--prune"}, flags...)
+		}
+		if err := once(round, t.applying(configMaps("cm", count, size, 0))); err != nil {
+			return sample{}, err
+		}
+		return t.run(0, configMaps("cm", count, size, round+1), t.at(distant, "apply")...)
+	}
+}
+
 func create(count, size int, distant bool) func(*tool, int) (sample, error) {
 	return func(t *tool, round int) (sample, error) {
 		if err := t.warmUp(distant); err != nil {
@@ -103,7 +123,7 @@ func changeAll(count, size int) func(*tool, int) (sample, error) {
 
 // installDefinitions removes the CRDs after each round, since both tools use the
 // same names.
-func (b *bench) installDefinitions(again bool) func(*tool, int) (sample, error) {
+func (b *bench) installDefinitions(again, established bool) func(*tool, int) (sample, error) {
 	return func(t *tool, _ int) (sample, error) {
 		manifests, err := definitions(b.manifests)
 		if err := cmp.Or(err, t.warmUp(false)); err != nil {
@@ -111,6 +131,11 @@ func (b *bench) installDefinitions(again bool) func(*tool, int) (sample, error) 
 		}
 		letServerRest()
 		s, err := t.run(0, manifests, "apply")
+		if established && err == nil && t.name == "kubectl" { // kapply has waited by itself
+			var wait sample
+			wait, _, err = measure(t.Env(), t.binary, "wait", "--for=condition=Established", "-f", t.file)
+			s.Time += wait.Time
+		}
 		if again && err == nil {
 			letServerRest()
 			s, err = t.run(0, manifests, "apply")
