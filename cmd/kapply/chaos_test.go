@@ -20,14 +20,11 @@ import (
 	"github.com/kapply/kapply/internal/testcluster"
 )
 
-// TestChaos upgrades a set under random faults and kills, then reruns the command
+// TestChaos upgrades a set, and rolls it back, under random faults and kills, then reruns the command
 // in peace. `make chaos` runs 200 seeds.
 func TestChaos(t *testing.T) {
 	t.Parallel()
-	seeds, err := strconv.Atoi(cmp.Or(os.Getenv("CHAOS_SEEDS"), "6"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	seeds := numberFrom(t, "CHAOS_SEEDS", 6)
 	var kills atomic.Int64
 	t.Cleanup(func() {
 		if t.Logf("%d kills in %d seeds", kills.Load(), seeds); kills.Load() == 0 {
@@ -37,8 +34,8 @@ func TestChaos(t *testing.T) {
 	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			u, random := tenantFor(t), rand.New(rand.NewPCG(uint64(seed), 0))
-			args := []string{"apply", "--applyset", "configmap/set", "-n", u.Name, "--prune"}
-			u.kapply(0, randomApp(random).manifests(), args...)
+			args, first := u.inSet("apply", "--prune", "--history", "3"), randomApp(random)
+			u.kapply(0, first.manifests(), args...)
 			u.kubectl("", "scale", "deployment", "web", "--replicas", "3")
 			u.kubectl("", "create", "configmap", "stranger", "--from-literal", "k=theirs")
 			before := u.kubectl("", "get", "configmap", "stranger", "-o", "yaml")
@@ -49,7 +46,11 @@ func TestChaos(t *testing.T) {
 				if round == 0 || random.IntN(2) == 0 {
 					want = randomApp(random)
 				}
-				p, killed := u.disturb(want.manifests(), args, randomFaults(random.Uint64()))
+				manifests, command := want.manifests(), args
+				if round == 1 && random.IntN(2) == 0 {
+					want, manifests, command = first, "", u.inSet("rollback", "--to", "1", "--history", "3")
+				}
+				p, killed := u.disturb(manifests, command, randomFaults(random.Uint64()))
 				if killed {
 					kills.Add(1)
 				} else if !p.ProcessState.Success() {
@@ -59,6 +60,7 @@ func TestChaos(t *testing.T) {
 			u.kapply(0, want.manifests(), args...)
 			u.kapply(0, want.manifests(), append([]string{"diff"}, args[1:]...)...)
 
+			u.checkHistory()
 			if diff := gocmp.Diff(want, u.storedApp()); diff != "" {
 				t.Errorf("-want +stored:\n%.3000s", diff)
 			}
@@ -67,6 +69,14 @@ func TestChaos(t *testing.T) {
 			}
 		})
 	}
+}
+
+func numberFrom(t *testing.T, variable string, otherwise int) int {
+	number, err := strconv.Atoi(cmp.Or(os.Getenv(variable), strconv.Itoa(otherwise)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return number
 }
 
 // app is the data of each object, by "Kind/name".
@@ -124,7 +134,7 @@ func (u tenant) storedApp() app {
 			}
 		}
 	}
-	if err := json.Unmarshal([]byte(u.kubectl("", "get", "configmaps,secrets,deployments", "-o", "json")), &list); err != nil {
+	if err := json.Unmarshal([]byte(u.kubectl("", "get", "configmaps,secrets,deployments", "-l", "!kapply/history-of", "-o", "json")), &list); err != nil {
 		u.t.Fatal(err)
 	}
 	stored := app{}
@@ -144,7 +154,7 @@ func randomFaults(seed uint64) func(kill func()) testcluster.Interceptor {
 	return func(kill func()) testcluster.Interceptor {
 		var mutex sync.Mutex
 		random := rand.New(rand.NewPCG(seed, 0))
-		requestsLeft := 4 + random.IntN(30)
+		requestsLeft := 4 + random.IntN(40)
 		return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
 			mutex.Lock()
 			requestsLeft--

@@ -63,3 +63,16 @@ func TestMovingFromHelm(t *testing.T) {
 		t.Errorf("what is left is %q", got)
 	}
 }
+
+func TestMovingBackToHelm(t *testing.T) {
+	u, dir := tenantFor(t), t.TempDir()
+	if err := os.CopyFS(filepath.Join(dir, "chart"), os.DirFS("../../testdata/chart")); err != nil {
+		t.Fatal(err)
+	}
+	// kapply has set a value that Helm is going to change, which would conflict if anyone held it.
+	u.shell(dir, "helm template web ./chart -n shop --no-hooks | sed 's/image: [^},]*/image: other/' | kapply apply -f - -n shop --applyset web --server-side")
+	u.shell(dir, manualBlocks(t, "recipes.md", "Moving back to Helm")[0])
+	if image := u.kubectl("", "get", "deployment/web", "-o", "jsonpath={..image}"); image == "other" {
+		t.Error("Helm has not taken the image over")
+	}
+}

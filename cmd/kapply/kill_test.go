@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -17,10 +18,18 @@ func (u tenant) disturb(manifests string, args []string, intercept func(kill fun
 		<-started
 		_ = p.Process.Kill() // it may have been killed already
 	}))
-	defer proxy.Close()
-	p = u.start(u.command(manifests, append(args, "-f", "-", "--kubeconfig", proxy.Kubeconfig)...))
+	args = append(slices.Clone(args), "--kubeconfig", proxy.Kubeconfig)
+	if manifests != "" {
+		args = append(args, "-f", "-")
+	}
+	p = u.start(u.command(manifests, args...))
 	close(started)
-	return p, u.exitCode(p) < 0
+	killed = u.exitCode(p) < 0
+	proxy.Close()
+	if killed && slices.Contains(args, "--applyset") {
+		u.shortenLeases()
+	}
+	return p, killed
 }
 
 // TestKillAfterEachWrite kills each multi-step flow after each of its writes.
@@ -50,7 +59,7 @@ func TestKillAfterEachWrite(t *testing.T) {
 			func(u tenant) { u.kapply(0, job("old"), "apply") }, job("new"), func(tenant) []string { return []string{"apply", "--force"} }, 2, "work=new",
 		},
 		"prune": {
-			func(u tenant) { u.kapply(0, job("old"), set(u)...) }, configMap("a", "k: new"), func(u tenant) []string { return set(u, "--prune") }, 4, "a=new",
+			func(u tenant) { u.kapply(0, job("old"), set(u)...) }, configMap("a", "k: new"), func(u tenant) []string { return set(u, "--prune") }, 6, "a=new",
 		},
 	} {
 		for fatal := int64(1); fatal <= flow.writes; fatal++ {
