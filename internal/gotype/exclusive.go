@@ -24,6 +24,8 @@ func (t *Type) Excluded(field string) []string {
 		group = []string{"minAvailable", "maxUnavailable"}
 	case "WebhookClientConfig":
 		group = []string{"url", "service"}
+	case "ServiceBackendPort":
+		group = []string{"name", "number"}
 	case "IngressBackend":
 		group = []string{"service", "resource"}
 	}

@@ -40,7 +40,7 @@ func (m *merger) drop(at cursor, live any) any {
 		m.edits = m.edits[:editsBefore]
 		return m.remove(at, live)
 	}
-	m.emptiesCollection = m.emptiesCollection || !touches(m.of(foreign), at.path) && !touches(m.of(retired), at.path)
+	m.defeatsApply = m.defeatsApply || !touches(m.of(foreign), at.path) && !touches(m.of(retired), at.path)
 	return assemble(live, rest)
 }
 
@@ -58,6 +58,8 @@ func (m *merger) unset(at cursor, live any) any {
 }
 
 func (m *merger) remove(at cursor, live any) any {
+	_, isMap := live.(object.Map)
+	m.defeatsApply = m.defeatsApply || isMap && m.root == nil && !at.isItem() // the server may leave a null
 	m.edits = append(m.edits, edit{cursor: at, old: live})
 	return nil
 }
@@ -92,6 +94,9 @@ func (m *merger) isTakenOver(at cursor, live any) bool {
 func (m *merger) belongsToOthers(parent cursor, p part) bool {
 	if p.isItem() || parent.typ.Kind() == gotype.Map { // no default, so admission has added it if no manager has
 		return true
+	}
+	if m.schema != nil && len(m.entries()) == 0 {
+		return m.schemaAt(p.path)["default"] == nil
 	}
 	if inner := m.parts(p.cursor, p.value); inner != nil {
 		return slices.ContainsFunc(inner, func(child part) bool { return m.belongsToOthers(p.cursor, child) })

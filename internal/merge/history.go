@@ -28,15 +28,15 @@ func (d *draft) historyIsLost() bool {
 // unexplained returns the live fields that the manifest lacks and that no other manager
 // is known to have set: each is a default, or has left the manifest.
 func (m *merger) unexplained(merged object.Map) (paths []fieldpath.Path) {
-	others := union(m.entries(), func(e entry) bool { return e.class == foreign && !e.isRestorer })
+	others := union(m.entries(), func(e entry) bool { return e.class == foreign && !e.isRestorer || e.Manager == leftoverManager })
 	var visit func(at cursor, want, live any)
 	visit = func(at cursor, want, live any) {
 		wanted := map[string]any{}
 		for _, p := range m.parts(at, want) {
-			wanted[p.path.String()] = p.value
+			wanted[stepKey(p)] = p.value
 		}
 		for _, p := range m.parts(at, live) {
-			value := wanted[p.path.String()]
+			value := wanted[stepKey(p)]
 			switch {
 			case value != nil:
 				visit(p.cursor, value, p.value)
@@ -49,6 +49,12 @@ func (m *merger) unexplained(merged object.Map) (paths []fieldpath.Path) {
 	}
 	visit(cursor{typ: m.root}, object.WithoutNulls(m.want), merged)
 	return paths
+}
+
+// stepKey names a part among its siblings. A path would print the item of a set by its index.
+func stepKey(p part) string {
+	step := p.path[len(p.path)-1]
+	return step.Field + step.Key.String()
 }
 
 // doubt is live fields that may have left the manifest, and that stay all the same.

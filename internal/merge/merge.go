@@ -28,9 +28,9 @@ type merger struct {
 	placeholders []fieldpath.Path
 	// released is the values that have left the manifest, and stay because they are others' now.
 	released []part
-	// emptiesCollection says that a struct, or a map or a list of a custom resource, loses its last
-	// entry; or that what is left of a value has no manager.
-	emptiesCollection bool
+	// defeatsApply says that a server-side apply alone would remove more or less than the merge:
+	// a value is emptied or displaced, or what is left of it has no manager.
+	defeatsApply bool
 }
 
 // edit replaces the value at a place. A nil value is an absent one.
@@ -133,15 +133,17 @@ func (m *merger) fields(at cursor, want, live object.Map) object.Map {
 	if len(m.edits) > editsBefore {
 		for _, name := range displaced(at, want, out) {
 			set(name, m.remove(at.field(name), live[name]))
+			m.defeatsApply = true
 		}
 		m.mirrorAccount(at, want, live, out)
+		m.noteEmptied(at, len(live), len(want)) // whatever defaults are left in it
 	}
 	m.noteEmptied(at, len(live), len(out))
 	return out
 }
 
 func (m *merger) noteEmptied(at cursor, before, after int) {
-	m.emptiesCollection = m.emptiesCollection || before > 0 && after == 0 && (at.typ == nil || at.typ.Kind() == gotype.Struct)
+	m.defeatsApply = m.defeatsApply || before > 0 && after == 0 && (at.typ == nil || at.typ.Kind() == gotype.Struct)
 }
 
 // whole merges a scalar, an atomic value, or one that live lacks.

@@ -59,7 +59,7 @@ func (s shape) isAtomicMap(at cursor, live object.Map) bool {
 		return false
 	}
 	member, below := lookup(s.everyone(), at.path)
-	return at.typ.IsLabelSelector() || s.schemaAt(at.path).IsAtomicMap() || len(live) > 0 && member && below == nil
+	return at.typ.IsLabelSelector() || s.schemaAt(at.path).IsAtomicMap() || len(live) > 0 && member && below == nil && !at.typ.IsUnion()
 }
 
 // listKey returns the key fields of a list, or nil if it is atomic.

@@ -60,14 +60,14 @@ func (d *draft) updateClientSide(m *merger) {
 }
 
 func (d *draft) updateServerSide(m *merger) {
-	if !d.needsHandover(m) && !m.emptiesCollection {
+	if !d.needsHandover(m) && !m.defeatsApply {
 		d.DryRun = d.applyWrite(m, d.holders.entries())
 		d.Writes = []Write{d.DryRun}
 		return
 	}
 	entries := d.handover(m).entries()
 	var values object.Map
-	if m.emptiesCollection { // an apply would remove the map or the list along with its last entry
+	if m.defeatsApply {
 		values = patchBetween(d.live, d.After, d.live.Marks)
 	}
 	if d.leavesForeignSet() { // and it would leave a label that another manager holds

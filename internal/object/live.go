@@ -75,6 +75,9 @@ func (l *Live) HasManagedFields() bool { return len(l.managedFields) > 0 }
 // MayHaveApplier is a cheap test, false if no manager has applied server-side.
 func (l *Live) MayHaveApplier() bool { return bytes.Contains(l.managedFields, []byte(`"Apply"`)) }
 
+// MayHaveCompoundKey is a cheap test, false if no list is keyed by more than one field.
+func (l *Live) MayHaveCompoundKey() bool { return bytes.Contains(l.managedFields, []byte(`,\"`)) }
+
 // Owner is one of metadata.ownerReferences.
 type Owner struct {
 	APIVersion, Kind, Name, UID string

@@ -132,8 +132,11 @@ func (r reader) decide(ctx context.Context, c *plan.Change, data []byte) *plan.C
 	if err != nil {
 		return explain.Failure(c, err, r.Options)
 	}
-	o.LearnShape(ctx, live)
 	o.Record(o.DecideOn(live))
+	if o.LearnShape(ctx, live) {
+		o.Change = o.Change.WithLive(data, live)
+		o.Record(o.DecideOn(live))
+	}
 	return o.Change.Compressed(r.compressor)
 }
 

@@ -11,13 +11,13 @@ import (
 	"github.com/kapply/kapply/internal/object"
 )
 
-// LearnShape gives the change its CRD's schema, if it is a custom resource that has lost
-// the managedFields which would else tell its shape. With no right to read the CRD, its
-// lists are taken to be atomic.
-func (o *Object) LearnShape(ctx context.Context, live *object.Live) {
+// LearnShape gives the change its CRD's schema, and returns true, if it is a custom resource
+// whose managedFields do not tell its shape: they are lost, or a list's key has several fields,
+// one of which may have a default. With no right to read the CRD, the merge does without.
+func (o *Object) LearnShape(ctx context.Context, live *object.Live) bool {
 	resource := o.Change.Target.Resource
-	if live == nil || live.HasManagedFields() || kube.IsBuiltIn(resource.Group) {
-		return
+	if live == nil || kube.IsBuiltIn(resource.Group) || live.HasManagedFields() && (!o.Change.Action.Writes() || !live.MayHaveCompoundKey()) {
+		return false
 	}
 	read, _ := o.client.schemas.LoadOrStore(resource, sync.OnceValue(func() crdschema.Schema {
 		crds := kube.Resource{GroupVersionResource: apiextensions.SchemeGroupVersion.WithResource("customresourcedefinitions")}
@@ -28,4 +28,5 @@ func (o *Object) LearnShape(ctx context.Context, live *object.Live) {
 	next := *o.Change
 	next.Schema = read.(func() crdschema.Schema)()
 	o.Change = &next
+	return true
 }

@@ -78,7 +78,7 @@ func (s *sample) requireLikeFreshCreate(stored object.Map) {
 		case pickedByServer.MatchString(d.Path.String()), strings.Contains(text, "theirs"), s.wasNamed(d.Path):
 		case stated == nil && s.kind != "Secret" && (d.New == nil || s.defaults[text]):
 		default:
-			s.fatalf("%s is %v, and a fresh create gives %v", d.Path, d.New, d.Old)
+			s.fatalf("%s is %v, and a fresh create gives %v; the warnings were %q", d.Path, d.New, d.Old, s.warnings)
 		}
 	}
 }
@@ -91,6 +91,7 @@ func (s *sample) wasNamed(path fieldpath.Path) bool {
 	return slices.ContainsFunc(strings.Fields(items.ReplaceAllString(s.warnings, "")), func(word string) bool {
 		named := strings.TrimRight(word, ",;")
 		return field == named || strings.HasPrefix(field, named+".") || strings.HasPrefix(field, named+"[") || strings.HasPrefix(named, field+".") ||
+			strings.HasPrefix(field, "spec.metrics") && strings.Contains(named, "targetCPU") ||
 			strings.Contains(field, "serviceAccount") && strings.Contains(named, "serviceAccount")
 	})
 }

@@ -82,7 +82,7 @@ func (s *sample) create(content object.Map, options metav1.CreateOptions) *unstr
 }
 
 func (s *sample) patch(how types.PatchType, manager string, content object.Map) {
-	_, err := s.api().Patch(s.t.Context(), s.name, how, object.Encode(content), metav1.PatchOptions{FieldManager: manager})
+	_, err := s.api().Patch(s.t.Context(), s.name, how, object.Encode(content), metav1.PatchOptions{FieldManager: manager, Force: map[types.PatchType]*bool{types.ApplyPatchType: new(true)}[how]})
 	s.must(err)
 }
 

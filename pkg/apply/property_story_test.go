@@ -122,13 +122,15 @@ func (s story) run(options apply.Options, exist bool) {
 		sample.requireNoFalseConflict(plan.Changes[i])
 		_, shown[i] = plan.Changes[i].BeforeAndAfter()
 	}
-	s.execute(plan)
+	_ = s.client.Execute(s.t.Context(), plan) // each problem fails its own sample, with its story
+	for i, sample := range s.samples {
+		sample.requireNoFalseConflict(plan.Changes[i])
+	}
 
 	options.Operation = apply.Apply
 	second := s.planIn(s.namespace, manifests, options)
 	for i, sample := range s.samples {
 		stored := sample.contentOf(sample.get())
-		sample.requireNoFalseConflict(plan.Changes[i])
 		sample.requireShownIsStored(before[i], shown[i], stored)
 		sample.requireLikeFreshCreate(stored)
 		sample.requireTheirsIntact(stored)
