@@ -20,10 +20,10 @@ func (u tenant) inSet(command string, more ...string) []string {
 	return append([]string{command, "--applyset", "configmap/set", "-n", u.Name}, more...)
 }
 
-// run is for a command that takes no manifests.
-func (u tenant) run(code int, args ...string) *process {
+// run requires a command that takes no manifests to pass.
+func (u tenant) run(args ...string) *process {
 	u.t.Helper()
-	return u.require(u.start(u.command("", args...)), code)
+	return u.require(u.start(u.command("", args...)), 0)
 }
 
 func (u tenant) memberNames() string {
@@ -46,14 +46,14 @@ func (u tenant) shortenLeases() {
 func (u tenant) checkHistory() {
 	u.t.Helper()
 	var set apply.Set
-	if err := json.Unmarshal(u.run(0, u.inSet("history", "-o", "json")...).stdout.Bytes(), &set); err != nil || set.Lock != nil {
+	if err := json.Unmarshal(u.run(u.inSet("history", "-o", "json")...).stdout.Bytes(), &set); err != nil || set.Lock != nil {
 		u.t.Fatalf("the set is locked by %v: %v", set.Lock, err)
 	}
 	for _, r := range set.Revisions {
 		if r.Outcome == "running" {
 			u.t.Errorf("revision %d is still running", r.Number)
 		}
-		u.run(0, u.inSet("rollback", "--to", strconv.Itoa(r.Number), "--dry-run=client")...)
+		u.run(u.inSet("rollback", "--to", strconv.Itoa(r.Number), "--dry-run=client")...)
 	}
 	record := u.kubectl("", "get", "configmap", "set", "-o", "jsonpath={.metadata.annotations.kapply/release}")
 	for name := range strings.FieldsSeq(u.kubectl("", "get", "secrets", "-l", "kapply/history-of", "-o", "name")) {
@@ -139,6 +139,6 @@ func TestRollbackOfASetThatDoesNotCompress(t *testing.T) {
 	if added := chunks() - first; added < 1 || added > 2 {
 		t.Errorf("one changed object added %d chunks to %d", added, first)
 	}
-	u.run(0, u.inSet("rollback", "--diff=false")...)
+	u.run(u.inSet("rollback", "--diff=false")...)
 	u.kapply(0, old, u.inSet("diff", "--prune")...)
 }

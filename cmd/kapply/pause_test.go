@@ -23,6 +23,6 @@ func TestPausedHolderLosesTheLockAndWritesNoMore(t *testing.T) {
 	if got := u.memberNames(); got != "next" {
 		t.Errorf("the set has %q", got)
 	}
-	u.contains(&u.run(0, u.inSet("history")...).stdout, "interrupted")
+	u.contains(&u.run(u.inSet("history")...).stdout, "interrupted")
 	u.checkHistory()
 }

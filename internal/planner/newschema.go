@@ -10,7 +10,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/validation"
-	"k8s.io/apimachinery/pkg/api/validation/path"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -114,11 +113,7 @@ func newFaults(c *plan.Change, validator *crdschema.Validator) (faults field.Err
 		}
 	}
 	if metadata, _ := metadataOf(after); metadata != nil {
-		isValidName := validation.NameIsDNSSubdomain
-		if before != nil {
-			isValidName = path.ValidatePathSegmentName
-		}
-		faults = append(faults, validation.ValidateObjectMeta(metadata, c.Target.Namespaced, isValidName, field.NewPath("metadata"))...)
+		faults = append(faults, validation.ValidateObjectMeta(metadata, c.Target.Namespaced, validation.NameIsDNSSubdomain, field.NewPath("metadata"))...)
 	}
 	return faults
 }
