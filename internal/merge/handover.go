@@ -61,6 +61,9 @@ func (h handover) entries() []entry {
 		// server would compute them anew, which can restart a workload.
 		mine = m.fieldsOf(m.base.content).Union(removed)
 		taken = removed
+		if m.defeatsApply { // the patch removes them, and the apply must leave what is defaulted again
+			mine = mine.Difference(removed)
+		}
 		mine = mine.Difference(m.nodesOf(m.released...)) // which the apply would else remove
 	}
 	if h.takeover || m.base.isLost || len(m.entries()) == 0 {
@@ -84,6 +87,10 @@ func (h handover) otherEntries(taken, removed *smd.Set) []entry {
 	leftover := h.merger.of(retired)
 	if len(h.merger.entries()) == 0 {
 		leftover = h.merger.fieldsOf(h.merger.live.Content)
+	}
+	if slices.ContainsFunc(h.merger.entries(), func(e entry) bool { return e.class == retired && e.APIVersion != h.apiVersion }) {
+		// The new entry is in the manifest's version, where some of those paths mean nothing.
+		leftover = leftover.Intersection(h.merger.nodesOf(part{cursor{typ: h.merger.root}, h.merger.live.Content}))
 	}
 	entries := []entry{h.newEntry(leftoverManager, operationUpdate, leftover.Difference(taken), retired)}
 	for _, e := range h.merger.entries() {
