@@ -43,7 +43,7 @@ func (s *session) hasManyUnvalidated() bool {
 
 func (s *session) printUnvalidated() {
 	if reasons := s.unvalidated(); s.hasManyUnvalidated() {
-		s.console.label("note", fmt.Sprintf("the server has not validated %s; of the first, %s; -v names them", text.Count(len(reasons), "object"), reasons[0]))
+		s.console.label("note", fmt.Sprintf("the server has not validated %s, which -v names; the first, because %s", text.Count(len(reasons), "object"), reasons[0]))
 	}
 }
 

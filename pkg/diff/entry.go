@@ -48,6 +48,9 @@ type entry struct {
 
 func newEntry(p pair, options Options) *entry {
 	e := &entry{name: p.Name, namespace: p.Namespace, label: p.label(), notes: p.Notes, sensitive: p.sensitive}
+	if len(e.notes) == 0 {
+		e.notes = nil
+	}
 	switch {
 	case p.Unchecked:
 		e.sign, e.action = "?", unchecked

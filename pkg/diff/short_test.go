@@ -14,6 +14,7 @@ func TestShortForms(t *testing.T) {
 		before, after = append(before, fmt.Sprintf("t%02d: old", i)), append(after, fmt.Sprintf("t%02d: new", i))
 		fields = append(fields, fmt.Sprintf("f%02d: {type: string}", i))
 	}
+	install[0].Notes = []string{}
 	long := func(kind string) []Object {
 		return []Object{changed(t, kind, "x", "spec: {"+strings.Join(before, ", ")+"}", "spec: {"+strings.Join(after, ", ")+"}")}
 	}
