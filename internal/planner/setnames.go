@@ -2,13 +2,15 @@ package planner
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/rules"
 )
 
 // nameOtherSets says which set an object belongs to, where its label has only a digest.
@@ -60,9 +62,11 @@ func withSetsNamed(c *plan.Change, ours applyset.Parent, theirs *applyset.Parent
 	named := *c
 	named.Problems = slices.Clone(c.Problems)
 	refusal := &named.Problems[at]
-	refusal.Message = strings.Join([]string{refusal.Message + ":", name + ", and not", ours.Describe()}, " ")
+	refusal.Message = fmt.Sprintf("%s: %s, and not %s", refusal.Message, name, ours.Describe())
 	if theirs != nil && *theirs == ours.Twin() { // a slip, for which moving it would be the wrong advice
 		refusal.Hint, refusal.Flags = "did you mean --applyset "+theirs.String()+"?", nil
+	} else if c.ID.Type() == object.Namespace { // which several sets may well list
+		refusal.Rule = merge.Suggest(rules.KeyShared, "true")
 	}
 	return &named
 }
