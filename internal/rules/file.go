@@ -21,6 +21,9 @@ const shapeHint = `write "rules:", and under it a list of items such as "- match
 
 // Parse reads a rules file, and returns every problem in it.
 func Parse(file string, content []byte) (Book, []split.Problem) {
+	if len(bytes.TrimSpace(content)) == 0 { // as a failed generator leaves it
+		return nil, []split.Problem{{Position: split.Position{File: file, Line: 1}, Message: "the rules file is empty", Hint: `write "rules: []" if there are none`}}
+	}
 	p := &parser{file: file}
 	decoder := yaml.NewDecoder(bytes.NewReader(content))
 	for {

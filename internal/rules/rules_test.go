@@ -210,3 +210,11 @@ func TestTheSchemaHasEveryKey(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAnEmptyFileIsAnError(t *testing.T) {
+	for content, want := range map[string]int{" \n": 1, "rules: []": 0} {
+		if _, problems := Parse("rules.yaml", []byte(content)); len(problems) != want {
+			t.Errorf("%q gave %v", content, problems)
+		}
+	}
+}
