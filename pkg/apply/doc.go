@@ -30,4 +30,11 @@
 // Execute records each change's [Outcome], and any further problems, in the plan that
 // it was given. After a failure or an interrupt, planning and executing the same input
 // again finishes the work.
+//
+// # Sets
+//
+// With Options.Set, Execute writes under the set's lock and records a revision. If another
+// run has written to the set since Plan, it plans again: see Options.OnReplan. The operation
+// [Rollback] goes back to a revision, and [Client.Sets], [Client.History] and [Client.Status]
+// tell what is deployed.
 package apply
