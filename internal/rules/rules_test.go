@@ -213,7 +213,7 @@ func TestTheSchemaHasEveryKey(t *testing.T) {
 
 func TestAnEmptyFileIsAnError(t *testing.T) {
 	for content, want := range map[string]int{" \n": 1, "rules: []": 0} {
-		if _, problems := Parse("rules.yaml", []byte(content)); len(problems) != want {
+		if _, problems := rules.Parse("rules.yaml", []byte(content)); len(problems) != want {
 			t.Errorf("%q gave %v", content, problems)
 		}
 	}
