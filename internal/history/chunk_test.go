@@ -3,11 +3,11 @@ package history
 import (
 	"bytes"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kapply/kapply/internal/object"
@@ -48,8 +48,8 @@ func TestChunksGiveTheSnapshotBack(t *testing.T) {
 				text = append(text, c.text()...)
 			}
 			got, err := parse(bytes.NewReader(text))
-			if diff := cmp.Diff(s, got); err != nil || diff != "" {
-				t.Errorf("%v: %.1000s", err, diff)
+			if err != nil || !reflect.DeepEqual(got, s) {
+				t.Errorf("got other entries, %d of %d: %v", len(got), len(s), err)
 			}
 		})
 	}
