@@ -82,3 +82,14 @@ func (c Catalog) Find(kind schema.GroupKind) (Resource, bool) {
 	}
 	return Resource{}, false
 }
+
+// FindAvailable is Find for a caller that must not take an outage for a kind that is
+// not served. It returns the zero Resource for the latter.
+func (c Catalog) FindAvailable(kind schema.GroupKind) (Resource, error) {
+	resource, found := c.Find(kind)
+	at := slices.IndexFunc(c.Unavailable, func(gv schema.GroupVersion) bool { return gv.Group == kind.Group })
+	if !found && at >= 0 {
+		return resource, &UnavailableError{c.Unavailable[at]}
+	}
+	return resource, nil
+}

@@ -120,10 +120,9 @@ func (r pruner) resourcesOf(ctx context.Context, kinds sets.Set[string], input [
 
 func (r pruner) lookUp(ctx context.Context, kind schema.GroupKind) (kube.Resource, error) {
 	catalog, err := r.discovery.Catalog(ctx)
-	resource, found := catalog.Find(kind)
-	at := slices.IndexFunc(catalog.Unavailable, func(gv schema.GroupVersion) bool { return gv.Group == kind.Group })
-	if !found && at >= 0 {
-		err = &kube.UnavailableError{GroupVersion: catalog.Unavailable[at]}
+	if err != nil {
+		return kube.Resource{}, err
 	}
+	resource, err := catalog.FindAvailable(kind)
 	return r.Kube.AsStored(ctx, catalog, resource), err
 }

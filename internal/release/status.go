@@ -60,10 +60,12 @@ func (r Request) members(ctx context.Context, scope applyset.Scope, book rules.B
 		return nil, err
 	}
 	for _, kind := range sets.List(scope.Kinds) {
-		resource, isServed := catalog.Find(schema.ParseGroupKind(kind))
+		resource, err := catalog.FindAvailable(schema.ParseGroupKind(kind))
 		namespaces := sets.List(scope.Namespaces)
 		switch {
-		case !isServed:
+		case err != nil:
+			return nil, err
+		case resource == kube.Resource{}:
 			continue
 		case !resource.Namespaced:
 			namespaces = []string{""}
