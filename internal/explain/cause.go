@@ -15,6 +15,8 @@ type Cause struct {
 	Message   string
 	Unknown   bool // the field is not in the schema
 	Immutable bool
+	// InLiveFields says that the manifest is valid, and the fields that an update keeps are not valid beside it.
+	InLiveFields bool
 }
 
 // Causes cuts an error down to its reasons. The server's own text can hold the

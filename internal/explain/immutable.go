@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/kube"
@@ -22,10 +23,19 @@ import (
 // it refuses an update and takes the same manifest as a new object. Only where that
 // cannot be tried, or fails too, does the wording decide.
 
-// comparedError is a failed update, with the answer to a dry run that creates the object.
+// Creations is the answers to dry runs that create the object of a failed update. Each is
+// nil if it passed.
+type Creations struct {
+	OfManifest error
+	// OfResult is with the live fields that the update keeps. A fault that it shares with the
+	// update lies in those, and replacing the object would only get rid of them.
+	OfResult error
+}
+
+// comparedError is a failed update, with that evidence.
 type comparedError struct {
 	error
-	creation error // nil if it passed
+	Creations
 }
 
 func (e comparedError) Unwrap() error { return e.error }
@@ -41,14 +51,8 @@ func MayBeImmutable(err error) bool {
 	return apierrors.IsInvalid(err) && decodingCauses(err) == nil
 }
 
-// Compared returns the error of an update with the evidence of a dry run that creates
-// the same object.
-func Compared(update, creation error) error {
-	if apierrors.IsAlreadyExists(creation) { // the name is looked at last
-		creation = nil
-	}
-	return comparedError{update, creation}
-}
+// Compared returns the error of an update with the evidence.
+func Compared(update error, creations Creations) error { return comparedError{update, creations} }
 
 // IsOnlyImmutable reports whether an update failed for immutability alone.
 func IsOnlyImmutable(err error) bool { return allImmutable(Causes(err, true)) }
@@ -63,16 +67,24 @@ func markImmutable(causes []Cause, err error, secret bool) {
 		return
 	}
 	compared, isCompared := errors.AsType[comparedError](err)
-	isProven := isCompared && compared.creation == nil
-	ofCreation := map[Cause]bool{}
-	if compared.creation != nil {
-		for _, cause := range reasonsOf(compared.creation, secret) {
-			ofCreation[cause] = true
+	manifestIsValid := isCompared && compared.OfManifest == nil
+	ofManifest, ofResult := reasonSet(compared.OfManifest, secret), reasonSet(compared.OfResult, secret)
+	for i, cause := range causes {
+		switch {
+		case ofManifest.Has(cause):
+		case ofResult.Has(cause):
+			causes[i].InLiveFields = manifestIsValid
+		default:
+			causes[i].Immutable = manifestIsValid || !kube.IsDenial(err) && saysImmutable(cause.Message)
 		}
 	}
-	for i, cause := range causes {
-		causes[i].Immutable = isProven || !kube.IsDenial(err) && !ofCreation[cause] && saysImmutable(cause.Message)
+}
+
+func reasonSet(err error, secret bool) sets.Set[Cause] {
+	if err == nil {
+		return nil
 	}
+	return sets.New(reasonsOf(err, secret)...)
 }
 
 var (

@@ -63,6 +63,8 @@ func (r rejection) hint(err error, cause Cause) string {
 	dependsOnState := code == http.StatusForbidden ||
 		containsAny(words, "already allocated", "failed calling webhook", "exceeded quota", "does not support dry run")
 	switch {
+	case cause.InLiveFields:
+		return "the manifest is valid by itself, but not beside what else the live object has; remove that with kubectl, or with null in the manifest"
 	case containsAny(words, "must be of type string", "expected string"):
 		return "quote it: YAML reads it as another type"
 	case containsAny(words, "request is too large", "ResourceExhausted"), code == http.StatusRequestEntityTooLarge:

@@ -44,6 +44,9 @@ func (d *draft) replace() {
 	d.Action, d.After = Replace, object.Get[object.Map](predicted)
 }
 
+// ResultAsCreation returns the result of an update as a write that creates it, for a dry run.
+func (d *Decision) ResultAsCreation() Write { return Write{Post, withoutHeldPorts(d.After, d.Before)} }
+
 // withoutHeldPorts leaves out the node ports that the old Service still holds,
 // for which even a dry run would fail.
 func withoutHeldPorts(service, old object.Map) object.Map {

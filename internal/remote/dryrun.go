@@ -88,12 +88,20 @@ func (c *Client) isServedLocally(ctx context.Context, gv schema.GroupVersion) bo
 	return ask.(func() bool)()
 }
 
-// CompareWithCreation adds to the error of an update what the server makes of the same
-// manifest as a new object. That tells an immutable field from a wrong value.
+// CompareWithCreation adds to the error of an update what the server makes of it as a new
+// object. That tells an immutable field from a wrong value.
 func (o *Object) CompareWithCreation(ctx context.Context, update error) error {
-	d := o.client.Merge.Replacement(o.Change.Manifest, o.Change.ParseLive())
-	_, err := o.client.Open(o.Change).send(ctx, d.DryRun, true) // its warnings are not the update's
-	return explain.Compared(update, err)
+	create := func(w merge.Write) error {
+		_, err := o.client.Open(o.Change).send(ctx, w, true) // its warnings are not the update's
+		if apierrors.IsAlreadyExists(err) {                  // the name is looked at last
+			return nil
+		}
+		return err
+	}
+	return explain.Compared(update, explain.Creations{
+		OfManifest: create(o.client.Merge.Replacement(o.Change.Manifest, o.Change.ParseLive()).DryRun),
+		OfResult:   create(o.Decide().ResultAsCreation()),
+	})
 }
 
 // DryRunReplacement returns nil if the server would take both halves of a replacement.
