@@ -72,6 +72,9 @@ func (p Parent) Twin() Parent {
 // MemberSelector returns the label selector for the set's members.
 func (p Parent) MemberSelector() string { return object.LabelSet + "=" + p.SetID() }
 
+// HistorySelector returns the label selector for the chunks of the set's history.
+func (p Parent) HistorySelector() string { return LabelHistory + "=" + p.SetID() }
+
 // Foreign says why an existing object is not this set's parent, or returns "".
 func (p Parent) Foreign(live *object.Live) string {
 	switch owner, _, _ := strings.Cut(live.Annotation(annotationTooling), "/"); {

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/text"
@@ -28,6 +29,22 @@ func WithWhatIsInTheWay(c *plan.Change, pruned []*plan.Change) *plan.Change {
 		old := pruned[at].ID
 		next.Problems[i].Hint = fmt.Sprintf("%s is in the way, and would be pruned only after this write; to accept a gap, run `%s` first", old, kubectl("delete", old))
 	}
+	return &next
+}
+
+// WithHistoryInTheWay returns a rejected change with a hint, if it is a Secret over a quota
+// that the chunks of its set's history count against.
+func WithHistoryInTheWay(c *plan.Change, parent applyset.Parent, chunks int) *plan.Change {
+	at := slices.IndexFunc(c.Problems, func(p plan.Problem) bool {
+		return p.Code == plan.CodeRejected && containsAny(p.Message, "exceeded quota")
+	})
+	if at < 0 || chunks == 0 || c.ID.Type() != object.Secret || c.ID.Namespace != parent.Namespace {
+		return c
+	}
+	next := *c
+	next.Problems = slices.Clone(c.Problems)
+	next.Problems[at].Hint = fmt.Sprintf("the set's history takes %s of that quota; raise it, or give up rollback with `kubectl delete secret -n %s -l %s` and run with --history 0",
+		text.Count(chunks, "Secret"), parent.Namespace, parent.HistorySelector())
 	return &next
 }
 

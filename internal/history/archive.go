@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -40,13 +41,17 @@ type Stored map[string]string
 // Has reports whether none of some chunks is missing.
 func (s Stored) Has(names []string) bool { return sets.KeySet(s).HasAll(names...) }
 
+func (s Stored) missing(chunks []Chunk) []Chunk {
+	return slices.DeleteFunc(slices.Clone(chunks), func(c Chunk) bool { return s[c.Name] != "" })
+}
+
 func (a Archive) target(chunk string) kube.Target {
 	return kube.Target{Resource: kube.Core("secrets", object.Secret), Namespace: a.Namespace, Name: secretPrefix + chunk}
 }
 
 // List asks the cluster, and not the parent, since someone may have deleted a chunk.
 func (a Archive) List(ctx context.Context) (Stored, error) {
-	found, err := a.Kube.ListMetadata(ctx, []kube.Resource{a.target("").Resource}, []string{a.Namespace}, applyset.LabelHistory+"="+a.SetID(), a.Limiter)
+	found, err := a.Kube.ListMetadata(ctx, []kube.Resource{a.target("").Resource}, []string{a.Namespace}, a.HistorySelector(), a.Limiter)
 	stored := Stored{}
 	for _, m := range found {
 		if name, isChunk := strings.CutPrefix(m.Name, secretPrefix); isChunk {
@@ -59,12 +64,7 @@ func (a Archive) List(ctx context.Context) (Stored, error) {
 // Save stores the chunks that are missing. They belong to the parent, so that they do not
 // outlive it.
 func (a Archive) Save(ctx context.Context, chunks []Chunk, stored Stored, parentUID string) error {
-	var missing []Chunk
-	for _, c := range chunks {
-		if stored[c.Name] == "" {
-			missing = append(missing, c)
-		}
-	}
+	missing := stored.missing(chunks)
 	return a.forEach(ctx, len(missing), func(i int) error {
 		target := a.target(missing[i].Name)
 		secret := core.Secret{

@@ -19,7 +19,7 @@ import (
 // preflight sends each write as a dry run. That includes the refused ones, so
 // that the user learns in one run what lifting the refusal would meet.
 func (t tools) preflight(ctx context.Context, p plan.Plan) plan.Plan {
-	k := checker{tools: t, input: order.NewInput(p.Changes, t.Options.Timeout)}
+	k := checker{tools: t, set: p.Set, input: order.NewInput(p.Changes, t.Options.Timeout)}
 	k.standIn, k.newNamespaces = standInFor(p), sets.New[string]()
 	for _, c := range p.Changes {
 		if c.ID.Type() == object.Namespace && c.Action == plan.Created {
@@ -41,6 +41,7 @@ func (t tools) preflight(ctx context.Context, p plan.Plan) plan.Plan {
 type checker struct {
 	tools
 	input  *order.Input
+	set    *plan.Set
 	pruned []*plan.Change
 
 	newNamespaces sets.Set[string]
@@ -161,5 +162,8 @@ func (k checker) judge(c *plan.Change, err error) *plan.Change {
 		return c.WithCheck(plan.Check{State: plan.Deferred, Needs: needs})
 	}
 	rejected := explain.PreflightFailure(c.WithCheck(plan.Check{State: plan.Rejected}), err, k.Options)
+	if k.set != nil {
+		rejected = explain.WithHistoryInTheWay(rejected, *k.Options.Parent, k.set.Record.History.Chunks().Len())
+	}
 	return explain.WithWhatIsInTheWay(rejected, k.pruned)
 }

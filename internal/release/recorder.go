@@ -12,6 +12,7 @@ import (
 	"github.com/kapply/kapply/internal/explain"
 	"github.com/kapply/kapply/internal/history"
 	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
 )
 
@@ -99,16 +100,19 @@ func (r *recorder) save(ctx context.Context, chunks []history.Chunk) {
 	stored, listErr := r.archive.List(ctx)
 	err := listErr
 	if err == nil {
-		r.warnOfLeftovers(r.archive.Sweep(ctx, stored, r.history()))
-		err = r.archive.Save(ctx, chunks, stored, r.hold.Parent().UID)
+		err = r.store(ctx, chunks, stored)
 	}
-	if problem, _ := explainSaving(err); problem.Fatal != nil {
-		r.fail(err)
-		return
-	}
-	if problem, failed := explainSaving(err); failed && chunks != nil {
-		r.warn(problem.Message+", so there can be no rollback to this revision", "the history needs the rights to get, list, create and delete Secrets; --history 0 does without")
-		r.revision.Chunks = nil
+	if err != nil {
+		problem := explain.While("storing the manifests", err)
+		if problem.Fatal != nil {
+			r.fail(err)
+			return
+		}
+		if chunks != nil {
+			r.warn(problem.Message+", so there can be no rollback to this revision",
+				"the history needs room for its Secrets, and the rights to get, list, create and delete them; --history 0 does without")
+			r.revision.Chunks = nil
+		}
 	}
 	// A run that died before it had stored its manifests wrote nothing else either.
 	isStillborn := func(old applyset.Revision) bool {
@@ -124,11 +128,16 @@ func (r *recorder) save(ctx context.Context, chunks []history.Chunk) {
 	}
 }
 
-func explainSaving(err error) (plan.Problem, bool) {
-	if err == nil {
-		return plan.Problem{}, false
+// store puts the run's own Secrets first, where a quota has no room for the history too.
+func (r *recorder) store(ctx context.Context, chunks []history.Chunk, stored history.Stored) error {
+	r.warnOfLeftovers(r.archive.Sweep(ctx, stored, r.history()))
+	newSecrets := plan.Filter(r.plan.Changes, func(c *plan.Change) bool {
+		return c.Action == plan.Created && c.ID.Type() == object.Secret && c.ID.Namespace == r.archive.Namespace
+	})
+	if err := r.archive.CheckRoom(ctx, chunks, stored, len(newSecrets)); err != nil {
+		return err
 	}
-	return explain.While("storing the manifests", err), true
+	return r.archive.Save(ctx, chunks, stored, r.hold.Parent().UID)
 }
 
 // Forget removes the history of a set that is being deleted.

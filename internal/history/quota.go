@@ -1,0 +1,33 @@
+package history
+
+import (
+	"context"
+	"fmt"
+
+	core "k8s.io/api/core/v1"
+
+	"github.com/kapply/kapply/internal/kube"
+	"github.com/kapply/kapply/internal/object"
+)
+
+// CheckRoom returns an error if storing the chunks that are missing would leave a quota
+// with no room for some further Secrets. A user who may not list quotas goes ahead.
+func (a Archive) CheckRoom(ctx context.Context, chunks []Chunk, stored Stored, further int) (err error) {
+	missing := len(stored.missing(chunks))
+	if missing == 0 || further == 0 {
+		return nil
+	}
+	query := kube.Query{Resource: kube.Core("resourcequotas", "ResourceQuota"), Namespace: a.Namespace}
+	_, _ = a.Kube.List(ctx, query, func(item kube.Item) bool {
+		quota, _ := object.Unmarshal[core.ResourceQuota](item.JSON) // the server has validated it
+		for _, name := range []core.ResourceName{core.ResourceSecrets, "count/secrets"} {
+			hard, isLimited := quota.Status.Hard[name]
+			used := quota.Status.Used[name]
+			if isLimited && hard.Value()-used.Value() < int64(missing+further) {
+				err = fmt.Errorf("the quota %s has no room for them beside the run's own Secrets", item.Name)
+			}
+		}
+		return err == nil
+	})
+	return err
+}
