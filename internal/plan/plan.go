@@ -33,6 +33,17 @@ func (p *Plan) Blocks() bool {
 	return p.Problems.Blocks() || slices.ContainsFunc(p.Changes, func(c *Change) bool { return c.Problems.Blocks() })
 }
 
+// NewNamespaces returns the names of the Namespaces that the run creates.
+func (p *Plan) NewNamespaces() sets.Set[string] {
+	names := sets.New[string]()
+	for _, c := range p.Changes {
+		if c.Action == Created && c.ID.Type() == object.Namespace {
+			names.Insert(c.ID.Name)
+		}
+	}
+	return names
+}
+
 // Set is what a run does to the parent of its ApplySet. The parent records where
 // members may be. That record grows before the first write and shrinks after the
 // last deletion, so whenever a run dies, the next can find every member.

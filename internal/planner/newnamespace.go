@@ -18,8 +18,9 @@ func standInFor(p plan.Plan) string {
 	if p.Set != nil {
 		candidates = slices.Insert(candidates, 1, p.Options.Parent.Namespace)
 	}
+	newNamespaces := p.NewNamespaces()
 	for _, name := range candidates {
-		if !slices.ContainsFunc(p.Changes, func(c *plan.Change) bool { return c.ID == object.NamespaceID(name) && c.Action == plan.Created }) {
+		if !newNamespaces.Has(name) {
 			return name
 		}
 	}

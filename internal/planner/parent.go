@@ -88,11 +88,8 @@ func foreignParent(message string, operation plan.Operation) plan.Problem {
 func (t tools) dryRunParent(ctx context.Context, p plan.Plan) error {
 	store := t.Set()
 	store.DryRun = true
-	namespaceIsNew := slices.ContainsFunc(p.Changes, func(c *plan.Change) bool {
-		return c.ID == object.NamespaceID(store.Namespace) && c.Action == plan.Created
-	})
 	switch {
-	case t.Options.SkipPreflight, t.Options.Operation == plan.Delete, namespaceIsNew:
+	case t.Options.SkipPreflight, t.Options.Operation == plan.Delete, p.NewNamespaces().Has(store.Namespace):
 		return nil
 	case t.Options.Operation == plan.DeleteSet:
 		return store.Remove(ctx, p.Set.Live)

@@ -19,14 +19,11 @@ import (
 // preflight sends each write as a dry run. That includes the refused ones, so
 // that the user learns in one run what lifting the refusal would meet.
 func (t tools) preflight(ctx context.Context, p plan.Plan) plan.Plan {
-	k := checker{tools: t, set: p.Set, input: order.NewInput(p.Changes, t.Options.Timeout)}
-	k.standIn, k.newNamespaces = standInFor(p), sets.New[string]()
-	for _, c := range p.Changes {
-		if c.ID.Type() == object.Namespace && c.Action == plan.Created {
-			k.newNamespaces.Insert(c.ID.Name)
-		}
+	k := checker{
+		tools: t, set: p.Set, input: order.NewInput(p.Changes, t.Options.Timeout),
+		pruned:        plan.Filter(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Pruned }),
+		newNamespaces: p.NewNamespaces(), standIn: standInFor(p),
 	}
-	k.pruned = plan.Filter(p.Changes, func(c *plan.Change) bool { return c.Action == plan.Pruned })
 	p.Changes = revise(p.Changes, k.checkLocally)
 	writes := plan.Filter(p.Changes, func(c *plan.Change) bool { return k.needsDryRun(c) && (c.Action != plan.Created || !hasRun(c, p.Set)) })
 	t.meter.Expect(progress.Checking, len(writes))

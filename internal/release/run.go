@@ -12,7 +12,6 @@ import (
 	"github.com/kapply/kapply/internal/execute"
 	"github.com/kapply/kapply/internal/explain"
 	"github.com/kapply/kapply/internal/kube"
-	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
 )
 
@@ -103,7 +102,7 @@ func (s session) undoing() Request {
 func (s session) carryOut(ctx context.Context, p *plan.Plan) (rollBack bool, err error) {
 	recorder := &recorder{plan: p, hold: s.hold, archive: s.archive(), holder: s.holder, isNeeded: needsLock(withoutOwnLock(p, s.hold))}
 	// The parent cannot be written before its Namespace, so then the plan's graph opens the set.
-	if !createsParentNamespace(p) {
+	if !p.NewNamespaces().Has(p.Options.Parent.Namespace) {
 		recorder.Open(ctx)
 	}
 	var results execute.Results
@@ -131,12 +130,6 @@ func withoutOwnLock(p *plan.Plan, hold *applyset.Hold) *plan.Plan {
 	own, set := *p, *p.Set
 	set.Record.Lock, own.Set = nil, &set
 	return &own
-}
-
-func createsParentNamespace(p *plan.Plan) bool {
-	return slices.ContainsFunc(p.Changes, func(c *plan.Change) bool {
-		return c.ID == object.NamespaceID(p.Options.Parent.Namespace) && c.Action == plan.Created
-	})
 }
 
 func outcomeOf(ctx context.Context, results execute.Results, err error) applyset.Outcome {
