@@ -114,3 +114,10 @@ func (e Entry) ManifestIn(namespace string) []byte {
 	}
 	return object.Encode(object.With(content, e.ID.Namespace, "metadata", "namespace"))
 }
+
+// Decode returns the manifest, which is nil if it is omitted, and its recorded policy.
+func (e Entry) Decode() (object.Map, rules.Policy) {
+	content, _ := object.Decode(e.Manifest) // it was checked when it was read
+	policy, _ := Book(Snapshot{e}).PolicyOf(rules.SubjectOf(e.ID, content))
+	return content, *cmp.Or(policy, &rules.Policy{})
+}

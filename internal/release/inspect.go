@@ -7,16 +7,12 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/kapply/kapply/internal/applyset"
 	"github.com/kapply/kapply/internal/explain"
-	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/history"
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/mask"
 	"github.com/kapply/kapply/internal/object"
-	"github.com/kapply/kapply/internal/rules"
 	"github.com/kapply/kapply/internal/work"
 )
 
@@ -113,36 +109,33 @@ func (r Request) Differences(ctx context.Context, number int) (differences []Dif
 	return compare(before, after), previous.Number, err
 }
 
+// compare lists the manifests that are in after, and then those that have left.
 func compare(before, after history.Snapshot) (differences []Difference) {
-	old, seen := map[object.ID]history.Entry{}, sets.New[object.ID]()
+	unpaired := map[object.ID]history.Entry{}
 	for _, e := range before {
-		old[e.ID] = e
+		unpaired[e.ID] = e
 	}
-	add := func(id object.ID, a, b history.Entry) {
-		if seen.Has(id) || b.Omitted != "" || bytes.Equal(a.Manifest, b.Manifest) {
-			seen.Insert(id)
-			return
+	add := func(id object.ID, next history.Entry) {
+		previous := unpaired[id]
+		delete(unpaired, id)
+		if next.Omitted == "" && !bytes.Equal(previous.Manifest, next.Manifest) {
+			differences = append(differences, differenceOf(id, previous, next))
 		}
-		seen.Insert(id)
-		was, masksBefore := contentOf(a)
-		is, masksAfter := contentOf(b)
-		was, is = mask.Masker{ID: id, Paths: slices.Concat(masksBefore, masksAfter)}.Pair(was, is)
-		differences = append(differences, Difference{id, was, is})
 	}
 	for _, e := range after {
-		add(e.ID, old[e.ID], e)
+		add(e.ID, e)
 	}
 	for _, e := range before {
-		add(e.ID, e, history.Entry{})
+		add(e.ID, history.Entry{})
 	}
 	return differences
 }
 
-func contentOf(e history.Entry) (content object.Map, masked []fieldpath.Rule) {
-	content, _ = object.Decode(e.Manifest) // nil where there is none
-	object.Strip(content)
-	if policy, _ := history.Book(history.Snapshot{e}).PolicyOf(rules.SubjectOf(e.ID, content)); policy != nil {
-		masked = policy.Mask
-	}
-	return content, masked
+func differenceOf(id object.ID, previous, next history.Entry) Difference {
+	before, policyBefore := previous.Decode()
+	after, policyAfter := next.Decode()
+	object.Strip(before)
+	object.Strip(after)
+	before, after = mask.Masker{ID: id, Paths: slices.Concat(policyBefore.Mask, policyAfter.Mask)}.Pair(before, after)
+	return Difference{id, before, after}
 }

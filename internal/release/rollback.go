@@ -96,7 +96,7 @@ func inputOf(snapshot history.Snapshot, target applyset.Revision, options *plan.
 			warning.Object = e.ID
 			input.Warnings = append(input.Warnings, warning)
 		}
-		if e.Omitted != "" || wouldRun(e, options.Rules) {
+		if e.Omitted != "" || wouldRun(e) {
 			input.Untouched = append(input.Untouched, e.ID)
 			continue
 		}
@@ -106,11 +106,10 @@ func inputOf(snapshot history.Snapshot, target applyset.Revision, options *plan.
 	return input
 }
 
-func wouldRun(e history.Entry, book rules.Book) bool {
+func wouldRun(e history.Entry) bool {
 	if !rules.IsRunnable(e.ID) {
 		return false
 	}
-	content, _ := object.Decode(e.Manifest) // it was checked when it was read
-	policy, _ := book.PolicyOf(rules.SubjectOf(e.ID, content))
-	return e.ID.Kind == "Job" || policy != nil && policy.Run != ""
+	_, policy := e.Decode()
+	return e.ID.Kind == "Job" || policy.Run != ""
 }

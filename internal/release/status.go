@@ -49,9 +49,8 @@ func (r Request) Status(ctx context.Context) (Summary, []execute.Readiness, erro
 
 // mustExist is false for what may well be absent, or joins no set.
 func mustExist(e history.Entry) bool {
-	content, _ := object.Decode(e.Manifest) // nil where there is none
-	policy, _ := history.Book(history.Snapshot{e}).PolicyOf(rules.SubjectOf(e.ID, content))
-	return e.Omitted != history.Spared && !rules.IsRunnable(e.ID) && (policy == nil || !policy.Shared && policy.Occasion == rules.EveryRun)
+	_, policy := e.Decode()
+	return e.Omitted != history.Spared && !rules.IsRunnable(e.ID) && !policy.Shared && policy.Occasion == rules.EveryRun
 }
 
 func (r Request) members(ctx context.Context, scope applyset.Scope, book rules.Book) (members []*plan.Change, err error) {
