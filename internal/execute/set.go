@@ -101,7 +101,7 @@ func (k *setKeeper) stillVacant(ctx context.Context) applyset.Scope {
 	vacated := k.plan.Set.Vacated
 	resources := k.plan.Set.Resources
 	if vacated.Namespaces.Len() == 0 {
-		resources = slices.DeleteFunc(slices.Clone(resources), func(r kube.Resource) bool { return !vacated.Kinds.Has(kube.Target{Resource: r}.ID().Type()) })
+		resources = slices.DeleteFunc(slices.Clone(resources), func(r kube.Resource) bool { return !vacated.Kinds.Has(r.Type()) })
 	}
 	labelled, err := k.store.Kube.ListMetadata(ctx, resources, k.plan.Set.Namespaces, k.store.MemberSelector(), k.limiter)
 	if err != nil {

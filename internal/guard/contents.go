@@ -107,11 +107,9 @@ func (g Guard) objectsIn(ctx context.Context, namespace *plan.Change, o outlook)
 // worthKeeping returns one version of each namespaced kind that holds data.
 func worthKeeping(catalog kube.Catalog) (resources []kube.Resource, kinds map[string]bool) {
 	kinds = map[string]bool{}
-	for _, resource := range catalog.Resources {
-		kind := kube.Target{Resource: resource}.ID().Type()
-		if resource.Namespaced && !kinds[kind] && !slices.Contains([]string{"Event", "Event.events.k8s.io", "Lease.coordination.k8s.io"}, kind) {
-			resources = append(resources, resource)
-			kinds[kind] = true
+	for _, resource := range catalog.Preferred() {
+		if resource.Namespaced && !slices.Contains([]string{"Event", "Event.events.k8s.io", "Lease.coordination.k8s.io"}, resource.Type()) {
+			resources, kinds[resource.Type()] = append(resources, resource), true
 		}
 	}
 	return resources, kinds

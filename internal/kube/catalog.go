@@ -83,6 +83,17 @@ func (c Catalog) Find(kind schema.GroupKind) (Resource, bool) {
 	return Resource{}, false
 }
 
+// Preferred returns one version of each kind.
+func (c Catalog) Preferred() (resources []Resource) {
+	seen := map[string]bool{}
+	for _, r := range c.Resources {
+		if !seen[r.Type()] {
+			resources, seen[r.Type()] = append(resources, r), true
+		}
+	}
+	return resources
+}
+
 // FindAvailable is Find for a caller that must not take an outage for a kind that is
 // not served. It returns the zero Resource for the latter.
 func (c Catalog) FindAvailable(kind schema.GroupKind) (Resource, error) {

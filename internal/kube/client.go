@@ -66,6 +66,9 @@ type Resource struct {
 	HasStatus  bool // status is a subresource
 }
 
+// Type names the kind as [object.ID.Type] does.
+func (r Resource) Type() string { return schema.GroupKind{Group: r.Group, Kind: r.Kind}.String() }
+
 // Core returns a namespaced resource of the core group, which needs no discovery.
 func Core(resource, kind string) Resource {
 	return Resource{GroupVersionResource: schema.GroupVersionResource{Version: "v1", Resource: resource}, Kind: kind, Namespaced: true}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/kapply/kapply/internal/explain"
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/plan"
@@ -35,16 +33,9 @@ func (t tools) unreadable(c *plan.Change, err error) *plan.Change {
 }
 
 // everyResource is where to look for the members of a set whose parent cannot be read.
-func (r pruner) everyResource(ctx context.Context) (resources []kube.Resource, err error) {
+func (r pruner) everyResource(ctx context.Context) ([]kube.Resource, error) {
 	catalog, err := r.discovery.Catalog(ctx)
-	seen := sets.New[string]()
-	for _, resource := range catalog.Resources {
-		if kind := (kube.Target{Resource: resource}).ID().Type(); !seen.Has(kind) && resource.Kind != "Event" {
-			resources = append(resources, resource)
-			seen.Insert(kind)
-		}
-	}
-	return resources, err
+	return slices.DeleteFunc(catalog.Preferred(), func(resource kube.Resource) bool { return resource.Kind == "Event" }), err
 }
 
 // listMembers returns the objects that have the set's label. With SkipUnreadable it goes on
@@ -70,7 +61,7 @@ func (r pruner) listMembers(ctx context.Context, set plan.Set) (labelled []kube.
 	lists.Wait()
 	for i, failure := range errs {
 		if explain.MissingRight(failure) != "" {
-			unlisted = append(unlisted, kube.Target{Resource: set.Resources[i]}.ID().Type())
+			unlisted = append(unlisted, set.Resources[i].Type())
 		} else if failure != nil {
 			err = failure
 		}
