@@ -71,16 +71,16 @@ func (c *Change) AsWritten() object.Map {
 	return content
 }
 
-// Locator finds the lines of fields of one manifest, which it reads only once.
+// Locator finds the lines of fields of one manifest.
 type Locator struct {
 	written object.Map
-	lines   split.Index
+	source  split.Object
 	finder  fieldpath.Finder
 }
 
 // Locator returns one for the change's manifest. written is what AsWritten returns.
 func (c *Change) Locator(written object.Map) *Locator {
-	return &Locator{written: written, lines: c.Source.Index()}
+	return &Locator{written: written, source: c.Source}
 }
 
 // OfPath returns where a field is in the input.
@@ -92,12 +92,12 @@ func (l *Locator) OfPath(path fieldpath.Path) split.Position {
 			route = folded
 		}
 	}
-	return l.lines.PositionOf(route...)
+	return l.source.PositionOf(route...)
 }
 
 // OfField is OfPath for a field as the server names it.
 func (l *Locator) OfField(field string) split.Position {
-	return l.lines.PositionOf(l.finder.Locate(l.written, field)...)
+	return l.source.PositionOf(l.finder.Locate(l.written, field)...)
 }
 
 // PositionOf is [Locator.OfPath] for a single field.

@@ -2,7 +2,6 @@ package planner
 
 import (
 	"fmt"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -17,10 +16,9 @@ func withPolicy(c plan.Change, subject rules.Subject, options *plan.Options) *pl
 	var faults []rules.Fault
 	c.Rules, faults = options.Rules.PolicyOf(subject)
 	var problems plan.Problems
-	lines := sync.OnceValue(c.Source.Index)
 	for _, f := range faults {
 		p := plan.NewWarning(merge.Invalid, f.Message, f.Hint)
-		p.Position = lines().PositionOf("metadata", "annotations", f.Annotation)
+		p.Position = c.Source.PositionOf("metadata", "annotations", f.Annotation)
 		if f.IsError && !options.Operation.Deletes() {
 			p.Severity = plan.Error
 		}

@@ -1,13 +1,19 @@
 package split
 
 import (
+	"sync"
+
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Index has the line of every field of one object. [Object.PositionOf] reads the
-// object anew for each field, so an Index is the way to report on many.
-type Index struct {
-	position Position
+// indexedSize is the size from which an object gets an index. Reading a smaller one anew
+// for each field costs little, and keeps nothing in memory.
+const indexedSize = 4 << 10
+
+// index has the line of every field of one object, so that reporting on all of them takes
+// linear time. It is filled on first use.
+type index struct {
+	filled   sync.Once
 	children map[indexStep]indexEntry
 }
 
@@ -19,26 +25,21 @@ type indexStep struct {
 
 type indexEntry struct{ number, line int }
 
-// Index reads the object once, and returns the lines of its fields.
-func (o Object) Index() Index {
-	index := Index{o.Position, map[indexStep]indexEntry{}}
-	w := o.walker()
-	index.addChildren(w, w.enter(), 0)
-	return index
-}
-
-func (x Index) addChildren(w *lineWalker, container jsontext.Kind, parent int) {
-	for i := 0; w.hasChild(container); i++ {
-		name := w.childName(container, i)
-		kind, number := w.enter(), len(x.children)+1
-		x.children[indexStep{parent, name}] = indexEntry{number, w.line}
-		x.addChildren(w, kind, number)
+// newIndex returns nil for a small object.
+func newIndex(size int) *index {
+	if size < indexedSize {
+		return nil
 	}
+	return &index{}
 }
 
-// PositionOf returns what [Object.PositionOf] does.
-func (x Index) PositionOf(path ...string) Position {
-	found, parent := x.position, 0
+func (x *index) positionOf(o Object, path []string) Position {
+	x.filled.Do(func() {
+		x.children = map[indexStep]indexEntry{}
+		w := o.walker()
+		x.addChildren(w, w.enter(), 0)
+	})
+	found, parent := o.Position, 0
 	for _, name := range path {
 		child, ok := x.children[indexStep{parent, name}]
 		if !ok {
@@ -47,4 +48,13 @@ func (x Index) PositionOf(path ...string) Position {
 		found.Line, parent = child.line, child.number
 	}
 	return found
+}
+
+func (x *index) addChildren(w *lineWalker, container jsontext.Kind, parent int) {
+	for i := 0; w.hasChild(container); i++ {
+		name := w.childName(container, i)
+		kind, number := w.enter(), len(x.children)+1
+		x.children[indexStep{parent, name}] = indexEntry{number, w.line}
+		x.addChildren(w, kind, number)
+	}
 }

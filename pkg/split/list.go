@@ -79,6 +79,7 @@ func (c *converter) collectMapping(n *yaml.Node, inherited typeMeta, depth int) 
 		Position: Position{c.doc.File, c.doc.textLine + n.Line - 1},
 		JSON:     bytes.Clone(c.json),
 		lines:    bytes.Clone(c.lines),
+		index:    newIndex(len(c.json)),
 	})
 	return nil
 }

@@ -17,12 +17,19 @@ type Object struct {
 	// lines has a varint for each value in JSON, in order: the distance from the
 	// line of the value before. At a byte a value, the source text can be freed.
 	lines []byte
+	index *index
 }
 
 // PositionOf returns where a field is written. The path holds map keys and
 // decimal list indexes. For a field that is absent it returns the position of
 // the nearest enclosing one.
 func (o Object) PositionOf(path ...string) Position {
+	switch {
+	case o.lines == nil:
+		return o.Position
+	case o.index != nil:
+		return o.index.positionOf(o, path)
+	}
 	w := o.walker()
 	found := o.Position
 	kind := w.enter()

@@ -14,6 +14,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 const head = "apiVersion: v1\nkind: K\n"
@@ -36,7 +37,9 @@ func readAll(r io.Reader) Content {
 
 func read(text string) Content { return readAll(strings.NewReader(text)) }
 
-func sameContent(a, b Content) string { return cmp.Diff(a, b, cmp.AllowUnexported(Object{})) }
+func sameContent(a, b Content) string {
+	return cmp.Diff(a, b, cmp.AllowUnexported(Object{}), cmpopts.IgnoreFields(Object{}, "index"))
+}
 
 func samples(t testing.TB) map[string][]byte {
 	paths, _ := filepath.Glob("../../testdata/inputs/*.*")
@@ -154,7 +157,7 @@ func TestPositionOf(t *testing.T) {
 		if got := object.PositionOf(strings.Fields(path)...); got != (Position{"f", want}) {
 			t.Errorf("%s is at %s, want line %d", path, got, want)
 		}
-		if got := object.Index().PositionOf(strings.Fields(path)...); got != (Position{"f", want}) {
+		if got := new(index).positionOf(object, strings.Fields(path)); got != (Position{"f", want}) {
 			t.Errorf("the index has %s at %s, want line %d", path, got, want)
 		}
 	}
