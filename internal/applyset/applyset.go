@@ -39,7 +39,7 @@ func Parse(reference, namespace string) (Parent, error) {
 		resource, name = "secret", reference
 	}
 	kind := map[string]string{
-		"secret": object.Secret, "secrets": object.Secret, "configmap": "ConfigMap", "configmaps": "ConfigMap", "cm": "ConfigMap",
+		"secret": object.Secret, "secrets": object.Secret, "configmap": object.ConfigMap, "configmaps": object.ConfigMap, "cm": object.ConfigMap,
 	}[strings.ToLower(resource)]
 	switch {
 	case kind == "":
@@ -65,7 +65,7 @@ func (p Parent) Describe() string { return p.String() + " in " + p.Namespace }
 
 // Twin returns the set of the same name whose parent is of the other kind.
 func (p Parent) Twin() Parent {
-	p.Kind = map[string]string{object.Secret: "ConfigMap", "ConfigMap": object.Secret}[p.Kind]
+	p.Kind = map[string]string{object.Secret: object.ConfigMap, object.ConfigMap: object.Secret}[p.Kind]
 	return p
 }
 

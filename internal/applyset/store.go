@@ -30,7 +30,7 @@ func (p Parent) Doing(verb string) string {
 
 // ParentResources returns the kinds that a parent can be of.
 func ParentResources() []kube.Resource {
-	return []kube.Resource{kube.Core("secrets", object.Secret), kube.Core("configmaps", "ConfigMap")}
+	return []kube.Resource{kube.Core("secrets", object.Secret), kube.Core("configmaps", object.ConfigMap)}
 }
 
 func (p Parent) target() kube.Target {

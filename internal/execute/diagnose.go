@@ -74,9 +74,9 @@ func (d diagnoser) diagnoseAll(ctx context.Context, changes []*plan.Change, verd
 }
 
 func (d diagnoser) podsOf(ctx context.Context, id object.ID, verdict ready.Verdict) []object.Map {
-	query := kube.Query{Resource: kube.Core("pods", "Pod"), Namespace: id.Namespace, Labels: verdict.PodSelector}
+	query := kube.Query{Resource: kube.Core("pods", object.Pod), Namespace: id.Namespace, Labels: verdict.PodSelector}
 	switch {
-	case id.Type() == "Pod":
+	case id.Type() == object.Pod:
 		query.Fields = "metadata.name=" + id.Name
 	case verdict.PodSelector == "":
 		return nil

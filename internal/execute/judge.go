@@ -93,7 +93,7 @@ func changedPaths(d *merge.Decision) (paths []string) {
 // awaitsConsumerInVain recognises a claim that stays Pending until a Pod uses it, when
 // the run starts no such Pod before this wait ends.
 func (j judge) awaitsConsumerInVain(ctx context.Context, c *plan.Change, data []byte) bool {
-	if c.ID.Type() != "PersistentVolumeClaim" {
+	if c.ID.Type() != object.Claim {
 		return false
 	}
 	claim, _ := object.Decode(data) // its status has just been judged

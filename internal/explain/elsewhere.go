@@ -18,6 +18,6 @@ func HoldsInAnyNamespace(err error, id object.ID) bool {
 		return true
 	}
 	words := ownWords(err.Error())
-	fromLimitRange := id.Type() == "Pod" && containsAny(words, ".resources.")
+	fromLimitRange := id.Type() == object.Pod && containsAny(words, ".resources.")
 	return code == http.StatusUnprocessableEntity && !fromLimitRange && !containsAny(err.Error(), "already allocated")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/merge"
+	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/rules"
 	"github.com/kapply/kapply/internal/text"
@@ -109,7 +110,7 @@ func (r rejection) immutable(p plan.Problem, cause Cause, soleFault bool) plan.P
 	switch {
 	case !merge.IsReplaceable(c.ID):
 		p.Hint = "keep the live value; kapply never replaces a " + c.ID.Kind
-	case c.ID.Type() == "PersistentVolumeClaim", c.ID.Type() == "PersistentVolume":
+	case c.ID.Type() == object.Claim, c.ID.Type() == "PersistentVolume":
 		p.Hint = "keep the live value; to change it, add a new " + c.ID.Kind + " and copy the data over"
 	case soleFault && r.options.Merge.For(c.Manifest).Replace:
 		p.Hint = "run again: --force replaces an object only if the plan could foresee it"

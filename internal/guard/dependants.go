@@ -35,7 +35,7 @@ func (g Guard) dependants(ctx context.Context, changes, removals []*plan.Change)
 	}
 	for _, claim := range graph.claimsNear(ctx, removals) {
 		owners := claim.Live.Owners()
-		if len(owners) > 0 && owners[0].Kind != "Pod" && !claim.Live.Terminating { // a Pod's is scratch space
+		if len(owners) > 0 && owners[0].Kind != object.Pod && !claim.Live.Terminating { // a Pod's is scratch space
 			follow(claim.ID(), owners, 3)
 		}
 	}
@@ -87,7 +87,7 @@ func (g *ownerGraph) claimsNear(ctx context.Context, removals []*plan.Change) []
 	case len(scope) == 0:
 		return nil
 	}
-	claims, err := g.guard.Kube.ListMetadata(ctx, []kube.Resource{kube.Core("persistentvolumeclaims", claim)}, scope, "", g.guard.Limiter)
+	claims, err := g.guard.Kube.ListMetadata(ctx, []kube.Resource{kube.Core("persistentvolumeclaims", object.Claim)}, scope, "", g.guard.Limiter)
 	g.noteError(err)
 	return claims
 }

@@ -9,11 +9,9 @@ import (
 	"github.com/kapply/kapply/internal/object"
 )
 
-const claim = "PersistentVolumeClaim"
-
 // holdsVolumes reports whether deleting an object can destroy a volume's data.
 func holdsVolumes(id object.ID, content object.Map) bool {
-	return id.Type() == claim || id.Type() == "PersistentVolume" ||
+	return id.Type() == object.Claim || id.Type() == "PersistentVolume" ||
 		id.Type() == "StatefulSet.apps" && object.Get[[]any](content, "spec", "volumeClaimTemplates") != nil &&
 			object.Get[string](content, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
 }
@@ -29,7 +27,7 @@ type resident struct {
 // has every object, so that an owner which is not among them is gone already.
 func survivors(residents []resident, doomed, listed map[string]bool) []object.ID {
 	alive := slices.DeleteFunc(slices.Clone(residents), func(r resident) bool {
-		return r.Live.Terminating || doomed[r.Live.UID] && r.ID.Type() != claim || isFixture(r.ID) || r.Live.Label(applyset.LabelHistory) != ""
+		return r.Live.Terminating || doomed[r.Live.UID] && r.ID.Type() != object.Claim || isFixture(r.ID) || r.Live.Label(applyset.LabelHistory) != ""
 	})
 	present, wasService := uidsAndServices(residents)
 	// Each round takes away the dependants of what the last one took.
@@ -44,12 +42,12 @@ func survivors(residents []resident, doomed, listed map[string]bool) []object.ID
 			hadService := wasService[r.ID.Name] || r.Live.Marks.Managed != "" && r.Live.Marks.State == ""
 			owners := r.Live.Owners()
 			return r.ID.Type() == "Endpoints" && hadService && !services[r.ID.Name] ||
-				r.ID.Type() != claim && len(owners) > 0 && !slices.ContainsFunc(owners, ownerStays)
+				r.ID.Type() != object.Claim && len(owners) > 0 && !slices.ContainsFunc(owners, ownerStays)
 		})
 	}
 	var claims, others []object.ID
 	for _, r := range alive {
-		if r.ID.Type() == claim {
+		if r.ID.Type() == object.Claim {
 			claims = append(claims, r.ID)
 		} else {
 			others = append(others, r.ID)
@@ -72,5 +70,5 @@ func uidsAndServices(residents []resident) (uids, services map[string]bool) {
 
 // isFixture recognises what controllers put into every Namespace.
 func isFixture(id object.ID) bool {
-	return id.Type() == object.ServiceAccount && id.Name == "default" || id.Type() == "ConfigMap" && id.Name == "kube-root-ca.crt"
+	return id.Type() == object.ServiceAccount && id.Name == "default" || id.Type() == object.ConfigMap && id.Name == "kube-root-ca.crt"
 }

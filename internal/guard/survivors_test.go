@@ -36,7 +36,7 @@ func TestSurvivors(t *testing.T) {
 		lodger("Pod", "garbage", "Set/gone"), lodger("Pod", "kept-by-outsider", "Node/outside"),
 		lodger("ConfigMap", "stranger", ""), lodger("Pod", "strangers-child", "ConfigMap/stranger"),
 		lodger("ServiceAccount", "default", ""), lodger("ConfigMap", "kube-root-ca.crt", ""), lodger("Endpoints", "hand-made", ""),
-		lodger(claim, "data", "Set/doomed"),
+		lodger(object.Claim, "data", "Set/doomed"),
 	}
 	got := fmt.Sprint(survivors(residents, map[string]bool{"doomed": true}, map[string]bool{"Set": true, "ConfigMap": true}))
 	if want := "[persistentvolumeclaim/data pod/kept-by-outsider configmap/stranger pod/strangers-child endpoints/hand-made]"; got != want {
@@ -51,9 +51,9 @@ func TestHoldsVolumes(t *testing.T) {
 		manifest string
 		want     bool
 	}{
-		{object.ID{Kind: claim}, "{}", true},
+		{object.ID{Kind: object.Claim}, "{}", true},
 		{object.ID{Kind: "PersistentVolume"}, "{}", true},
-		{object.ID{Group: "example.com", Kind: claim}, "{}", false},
+		{object.ID{Group: "example.com", Kind: object.Claim}, "{}", false},
 		{statefulSet, "spec: {volumeClaimTemplates: [{}]}", false},
 		{statefulSet, "spec: {persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}}", false},
 		{statefulSet, "spec: {volumeClaimTemplates: [{}], persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}}", true},

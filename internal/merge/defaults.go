@@ -43,12 +43,12 @@ func withLiveDefaults(typ *gotype.Type, want, live any) any {
 // does so only while there are none, and kapply's marks are labels.
 func (d *draft) addDefaultLabels() {
 	kind := d.manifest.ID.Type()
-	if kind != "Job.batch" && kind != "ReplicationController" || len(object.Get[object.Map](d.want, "metadata", "labels")) > 0 {
+	if kind != object.Job && kind != "ReplicationController" || len(object.Get[object.Map](d.want, "metadata", "labels")) > 0 {
 		return
 	}
 	labels := object.Map{}
 	maps.Copy(labels, object.WithoutNulls(object.Get[object.Map](d.want, "spec", "template", "metadata", "labels")))
-	if kind == "Job.batch" && !object.Get[bool](d.want, "spec", "manualSelector") {
+	if kind == object.Job && !object.Get[bool](d.want, "spec", "manualSelector") {
 		labels["job-name"], labels["batch.kubernetes.io/job-name"] = d.manifest.ID.Name, d.manifest.ID.Name
 	}
 	// One that exists without them is left so.
@@ -63,8 +63,8 @@ func (d *draft) addDefaultLabels() {
 func withoutPicked(kind string, answer, want, before object.Map) object.Map {
 	paths := map[string][]string{
 		object.Service: {"spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[*].nodePort"},
-		"Job.batch":    {"spec.selector", "spec.template.metadata.labels.*controller-uid", `spec.template.metadata.labels["*/controller-uid"]`},
-		"Pod":          {"spec.volumes[name=kube-api-access-*]", "spec.*[*].volumeMounts[name=kube-api-access-*]"},
+		object.Job:     {"spec.selector", "spec.template.metadata.labels.*controller-uid", `spec.template.metadata.labels["*/controller-uid"]`},
+		object.Pod:     {"spec.volumes[name=kube-api-access-*]", "spec.*[*].volumeMounts[name=kube-api-access-*]"},
 	}[kind]
 	var finder fieldpath.Finder
 	for _, rule := range rulesFor(paths) {

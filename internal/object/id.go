@@ -18,7 +18,11 @@ type ID struct {
 
 // The kinds that more than one package treats specially, as [ID.Type] names them.
 const (
+	Claim          = "PersistentVolumeClaim"
+	ConfigMap      = "ConfigMap"
+	Job            = "Job.batch"
 	Namespace      = "Namespace"
+	Pod            = "Pod"
 	Secret         = "Secret"
 	Service        = "Service"
 	ServiceAccount = "ServiceAccount"

@@ -27,7 +27,7 @@ func StageOf(id object.ID) Stage {
 		"ResourceQuota", "LimitRange", "PriorityClass.scheduling.k8s.io", "StorageClass.storage.k8s.io",
 		"RuntimeClass.node.k8s.io", "IngressClass.networking.k8s.io":
 		return Accounts
-	case "Pod", "ReplicationController", "Ingress.networking.k8s.io":
+	case object.Pod, "ReplicationController", "Ingress.networking.k8s.io":
 		return Workloads
 	}
 	switch id.Group {

@@ -17,9 +17,9 @@ func (s status) judgeBuiltIn(kind string) Verdict {
 	spec := object.Get[object.Map](s.content, "spec")
 	isOnDelete := object.Get[string](spec, "updateStrategy", "type") == "OnDelete"
 	switch {
-	case kind == "Job.batch": // kstatus calls a Job current as soon as it runs
+	case kind == object.Job: // kstatus calls a Job current as soon as it runs
 		return s.judgeJob()
-	case kind == "Pod":
+	case kind == object.Pod:
 		return s.judgePod()
 	case kind == apiServiceKind && !s.condition("Available").isTrue():
 		return Verdict{Reason: "it is not available"}

@@ -110,7 +110,7 @@ func newestAbout(id object.ID, pods map[string]bool, events []object.Map) []obje
 		kind, name := object.Get[string](e, "involvedObject", "kind"), object.Get[string](e, "involvedObject", "name")
 		hash, isChild := strings.CutPrefix(name, id.Name+"-")
 		isOwnReplicaSet := kind == "ReplicaSet" && id.Kind == "Deployment" && isChild && !strings.Contains(hash, "-")
-		isAbout := kind == id.Kind && name == id.Name || kind == "Pod" && pods[name] || isOwnReplicaSet
+		isAbout := kind == id.Kind && name == id.Name || kind == object.Pod && pods[name] || isOwnReplicaSet
 		return !isAbout
 	})
 	timeOf := func(e object.Map) string {

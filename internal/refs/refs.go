@@ -9,11 +9,6 @@ import (
 	"github.com/kapply/kapply/internal/object"
 )
 
-// ConfigMap is a kind, as [object.ID.Type] names it.
-const ConfigMap = "ConfigMap"
-
-const claim = "PersistentVolumeClaim"
-
 // reference is a field that holds a name. A "*" in its path is each item of a list.
 type reference struct {
 	group, kind string
@@ -50,10 +45,10 @@ func podSpecOf(content object.Map) object.Map {
 func podReferences() []reference {
 	references := []reference{
 		to(object.Secret, "imagePullSecrets", "*", "name"),
-		to(ConfigMap, "volumes", "*", "configMap", "name"),
+		to(object.ConfigMap, "volumes", "*", "configMap", "name"),
 		to(object.Secret, "volumes", "*", "secret", "secretName"),
-		to(claim, "volumes", "*", "persistentVolumeClaim", "claimName"),
-		to(ConfigMap, "volumes", "*", "projected", "sources", "*", "configMap", "name"),
+		to(object.Claim, "volumes", "*", "persistentVolumeClaim", "claimName"),
+		to(object.ConfigMap, "volumes", "*", "projected", "sources", "*", "configMap", "name"),
 		to(object.Secret, "volumes", "*", "projected", "sources", "*", "secret", "name"),
 		to(object.Secret, "volumes", "*", "csi", "nodePublishSecretRef", "name"),
 		to(object.Secret, "volumes", "*", "azureFile", "secretName"),
@@ -66,9 +61,9 @@ func podReferences() []reference {
 	}
 	for _, containers := range []string{"initContainers", "containers", "ephemeralContainers"} {
 		references = append(references,
-			to(ConfigMap, containers, "*", "envFrom", "*", "configMapRef", "name"),
+			to(object.ConfigMap, containers, "*", "envFrom", "*", "configMapRef", "name"),
 			to(object.Secret, containers, "*", "envFrom", "*", "secretRef", "name"),
-			to(ConfigMap, containers, "*", "env", "*", "valueFrom", "configMapKeyRef", "name"),
+			to(object.ConfigMap, containers, "*", "env", "*", "valueFrom", "configMapKeyRef", "name"),
 			to(object.Secret, containers, "*", "env", "*", "valueFrom", "secretKeyRef", "name"))
 	}
 	return references
@@ -104,7 +99,7 @@ func namesAt(value any, path []string) (names []string) {
 // IsUsedByPods reports whether running Pods break when an object of this kind goes,
 // with nothing in the cluster to prevent it.
 func IsUsedByPods(id object.ID) bool {
-	return slices.Contains([]string{ConfigMap, object.Secret, object.ServiceAccount}, id.Type())
+	return slices.Contains([]string{object.ConfigMap, object.Secret, object.ServiceAccount}, id.Type())
 }
 
 // Of returns all that an object's built-in fields refer to.
@@ -132,7 +127,7 @@ func ownReferences(kind string) []reference {
 		return []reference{to(object.Secret, "imagePullSecrets", "*", "name")}
 	case object.Secret:
 		return []reference{to(object.ServiceAccount, "metadata", "annotations", "kubernetes.io/service-account.name")}
-	case claim:
+	case object.Claim:
 		return []reference{toClass(storage, "StorageClass", "spec", "storageClassName"), toClass("", "PersistentVolume", "spec", "volumeName")}
 	case "StatefulSet.apps":
 		return []reference{toClass(storage, "StorageClass", "spec", "volumeClaimTemplates", "*", "spec", "storageClassName")}

@@ -111,5 +111,5 @@ func wouldRun(e history.Entry) bool {
 		return false
 	}
 	_, policy := e.Decode()
-	return e.ID.Kind == "Job" || policy.Run != ""
+	return e.ID.Type() == object.Job || policy.Run != ""
 }

@@ -153,7 +153,7 @@ func (e *Entry) take(key string, values []string) (err error) {
 	if slices.Contains(Keys(), key) {
 		setting := Setting{key, values, e.Source()}
 		e.settings = append(e.settings, setting)
-		return new(Policy).set(setting, object.ID{Kind: "Pod"}) // a kind that takes every key
+		return new(Policy).set(setting, object.ID{Kind: object.Pod}) // a kind that takes every key
 	}
 	if len(values) != 1 {
 		return errors.New("it takes one value")

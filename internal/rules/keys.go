@@ -43,7 +43,7 @@ func Keys() []string {
 var errNotRunnable = errors.New("only a Job or a Pod can run")
 
 // IsRunnable reports whether the key run is for an object.
-func IsRunnable(id object.ID) bool { return id.Type() == "Job.batch" || id.Type() == "Pod" }
+func IsRunnable(id object.ID) bool { return id.Type() == object.Job || id.Type() == object.Pod }
 
 // set takes one setting for the object id.
 func (p *Policy) set(s Setting, id object.ID) error {
