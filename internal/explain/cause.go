@@ -2,7 +2,6 @@ package explain
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -94,8 +93,4 @@ func decodingCauses(err error) []Cause {
 func firstLine(message string) string {
 	message, _, _ = strings.Cut(message, "\n")
 	return strings.TrimSpace(message)
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/text"
 )
 
 // HoldsInAnyNamespace reports whether a failure is about the object's content alone, and
@@ -18,6 +19,6 @@ func HoldsInAnyNamespace(err error, id object.ID) bool {
 		return true
 	}
 	words := ownWords(err.Error())
-	fromLimitRange := id.Type() == object.Pod && containsAny(words, ".resources.")
-	return code == http.StatusUnprocessableEntity && !fromLimitRange && !containsAny(err.Error(), "already allocated")
+	fromLimitRange := id.Type() == object.Pod && text.ContainsAny(words, ".resources.")
+	return code == http.StatusUnprocessableEntity && !fromLimitRange && !text.ContainsAny(err.Error(), "already allocated")
 }

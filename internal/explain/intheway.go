@@ -36,7 +36,7 @@ func WithWhatIsInTheWay(c *plan.Change, pruned []*plan.Change) *plan.Change {
 // that the chunks of its set's history count against.
 func WithHistoryInTheWay(c *plan.Change, parent applyset.Parent, chunks int) *plan.Change {
 	at := slices.IndexFunc(c.Problems, func(p plan.Problem) bool {
-		return p.Code == plan.CodeRejected && containsAny(p.Message, "exceeded quota")
+		return p.Code == plan.CodeRejected && text.ContainsAny(p.Message, "exceeded quota")
 	})
 	if at < 0 || chunks == 0 || c.ID.Type() != object.Secret || c.ID.Namespace != parent.Namespace {
 		return c
@@ -65,9 +65,9 @@ func isInTheWay(old, c *plan.Change, message string) bool {
 	switch {
 	case old.ID.Type() != c.ID.Type():
 		return false
-	case c.ID.Type() == object.Service && containsAny(message, "already allocated"):
+	case c.ID.Type() == object.Service && text.ContainsAny(message, "already allocated"):
 		return allocationsOf(old.Before()).Intersection(allocationsOf(c.AsWritten())).Len() > 0
-	case containsAny(message, "exceeded quota"):
+	case text.ContainsAny(message, "exceeded quota"):
 		return old.ID.Namespace == c.ID.Namespace
 	}
 	_, reason, denied := strings.Cut(message, " denied ")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kapply/kapply/internal/kube"
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/text"
 )
 
 // Obstacle is what in the cluster a write failed on, and another write might remove.
@@ -47,7 +48,7 @@ func ObstacleIn(err error, id object.ID) Obstacle {
 		return Obstacle{Kind: Denied, Reason: err.Error()}
 	case code == http.StatusUnprocessableEntity, decodingCauses(err) != nil: // these quote the manifest
 		return Obstacle{Kind: FailsSchema}
-	case containsAny(err.Error(), "failed calling webhook", "conversion webhook for"):
+	case text.ContainsAny(err.Error(), "failed calling webhook", "conversion webhook for"):
 		return webhookObstacle(err.Error())
 	case id.Group == "rbac.authorization.k8s.io" && (code == http.StatusForbidden || code == http.StatusNotFound):
 		return Obstacle{Kind: RoleMissing}
@@ -82,9 +83,9 @@ func admissionObstacle(message string, id object.ID) Obstacle {
 		return waitsFor(object.ID{Group: "scheduling.k8s.io", Kind: "PriorityClass", Name: priority})
 	case runtime != "":
 		return waitsFor(object.ID{Group: "node.k8s.io", Kind: "RuntimeClass", Name: runtime})
-	case containsAny(message, "violates PodSecurity"):
+	case text.ContainsAny(message, "violates PodSecurity"):
 		return waitsFor(object.NamespaceID(id.Namespace))
-	case containsAny(ownWords(message), "quota", "usage per", "ratio per"):
+	case text.ContainsAny(ownWords(message), "quota", "usage per", "ratio per"):
 		return Obstacle{Kind: OverQuota}
 	}
 	return Obstacle{Kind: Denied, Reason: message}

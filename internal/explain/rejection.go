@@ -61,15 +61,15 @@ func (r rejection) spellingGuesses() map[split.Position]string {
 func (r rejection) hint(err error, cause Cause) string {
 	code, words := kube.StatusCode(err), ownWords(cause.Message)
 	dependsOnState := code == http.StatusForbidden ||
-		containsAny(words, "already allocated", "failed calling webhook", "exceeded quota", "does not support dry run")
+		text.ContainsAny(words, "already allocated", "failed calling webhook", "exceeded quota", "does not support dry run")
 	switch {
 	case cause.InLiveFields:
 		return "the manifest is valid by itself, but not beside what else the live object has; remove that with kubectl, or with null in the manifest"
-	case containsAny(words, "must be of type string", "expected string"):
+	case text.ContainsAny(words, "must be of type string", "expected string"):
 		return "quote it: YAML reads it as another type"
-	case containsAny(words, "request is too large", "ResourceExhausted"), code == http.StatusRequestEntityTooLarge:
+	case text.ContainsAny(words, "request is too large", "ResourceExhausted"), code == http.StatusRequestEntityTooLarge:
 		return "the cluster cannot store an object this large; make it smaller"
-	case containsAny(cause.Message, "{{"):
+	case text.ContainsAny(cause.Message, "{{"):
 		return "this looks like a template that was not rendered"
 	case dependsOnState && r.mayBePremature:
 		return "this depends on the cluster's state; if this run's other writes would clear it, order them with kapply/depends-on or kapply/wave, or pass --preflight=false"

@@ -9,6 +9,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/kapply/kapply/internal/text"
 )
 
 // isTransient reports whether the same request may well succeed a moment later.
@@ -23,7 +25,7 @@ func isTransient(err error) bool {
 	case http.StatusInternalServerError:
 		// Most are for good: an unknown field, an object too large for etcd.
 		unquoted, _, _ := strings.Cut(err.Error(), `"`)
-		return apierrors.IsServerTimeout(err) || containsAny(unquoted, "etcdserver: leader changed", "etcdserver: request timed out", "etcdserver: no leader")
+		return apierrors.IsServerTimeout(err) || text.ContainsAny(unquoted, "etcdserver: leader changed", "etcdserver: request timed out", "etcdserver: no leader")
 	default:
 		return false
 	}
@@ -34,7 +36,7 @@ func isTransient(err error) bool {
 		return op.Op != "remote error" // a TLS alert
 	}
 	return errors.Is(err, errSilent) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || utilnet.IsTimeout(err) ||
-		utilnet.IsProbableEOF(err) || containsAny(err.Error(), "http2: ", "stream error", "server closed idle connection")
+		utilnet.IsProbableEOF(err) || text.ContainsAny(err.Error(), "http2: ", "stream error", "server closed idle connection")
 }
 
 // mayHaveLanded reports whether the server may have carried out a failed request.
@@ -43,13 +45,4 @@ func mayHaveLanded(err error) bool {
 		return false
 	}
 	return !isStatus(err) || isTransient(err)
-}
-
-func containsAny(s string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(s, part) {
-			return true
-		}
-	}
-	return false
 }
