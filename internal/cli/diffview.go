@@ -32,15 +32,15 @@ func (s *session) diffObjects(w io.Writer, forPeople bool) (iter.Seq[diff.Object
 	options := diff.Options{Color: s.console.colored(w), Full: s.full}
 	var shown []*apply.Change
 	var predecessors map[*apply.Change]*apply.Change
-	if forPeople && s.plan != nil && !s.full {
-		predecessors = s.plan.Predecessors()
+	if forPeople && !s.full {
+		predecessors = predecessorsIn(s.changes())
 	}
 	succeeded := sets.New(slices.Collect(maps.Values(predecessors))...)
 	onlySurprises := s.hasSurprise() // the rest has been reviewed
 	for _, c := range s.changes() {
 		switch {
 		case onlySurprises && !isSurprise(c), succeeded.Has(c):
-		case writes(c) || c.Action == apply.Unchecked || len(messages(c, apply.Error))+len(messages(c, apply.Refusal)) > 0:
+		case writes(c) || c.Action == apply.Unchecked || slices.ContainsFunc(c.Problems, stops):
 			shown = append(shown, c)
 		case c.Action == apply.Unchanged:
 			options.Unchanged++
@@ -52,7 +52,7 @@ func (s *session) diffObjects(w io.Writer, forPeople bool) (iter.Seq[diff.Object
 			if p.Severity == apply.Refusal {
 				o.Refusals, o.Errors = o.Errors, nil
 			}
-			if p.Severity != apply.Warning && !yield(o) {
+			if stops(p) && !yield(o) {
 				return
 			}
 		}

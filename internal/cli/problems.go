@@ -93,3 +93,6 @@ func withNamespace(ref apply.Ref) string {
 	}
 	return ref.String() + " in " + ref.Namespace
 }
+
+// stops reports whether a problem is an error or a refusal.
+func stops(p apply.Problem) bool { return p.Severity != apply.Warning }

@@ -1,6 +1,9 @@
 package apply
 
 import (
+	"slices"
+
+	"github.com/kapply/kapply/internal/mask"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/pkg/split"
@@ -83,6 +86,18 @@ func (c *Change) BeforeAndAfter() (before, after []byte) {
 		return nil, nil
 	}
 	old, next := c.planned.Masker().Pair(c.planned.BeforeAndAfter())
+	return encode(old), encode(next)
+}
+
+// Since is [Change.BeforeAndAfter] for an object that takes the place of another, such as
+// a ConfigMap with a hash in its name.
+func (c *Change) Since(predecessor *Change) (before, after []byte) {
+	if c.planned == nil || predecessor.planned == nil {
+		return nil, nil
+	}
+	_, created := c.planned.BeforeAndAfter()
+	masker := mask.Masker{ID: c.planned.ID, Paths: slices.Concat(c.planned.Policy().Mask, predecessor.planned.Policy().Mask)}
+	old, next := masker.Pair(predecessor.planned.Before(), created)
 	return encode(old), encode(next)
 }
 

@@ -80,11 +80,9 @@ func (p *Plan) Problems() []Problem {
 }
 
 // Err returns [ErrFailed], [ErrRefused] or nil.
-func (p *Plan) Err() error { return errOf(p.Problems()) }
-
-func errOf(problems []Problem) error {
+func (p *Plan) Err() error {
 	var err error
-	for _, problem := range problems {
+	for _, problem := range p.Problems() {
 		switch problem.Severity {
 		case Error:
 			return ErrFailed
