@@ -7,8 +7,7 @@ import (
 )
 
 func (a *app) newAdopt() *cobra.Command {
-	s := a.newSession()
-	s.options.Operation = apply.Adopt
+	f := &runFlags{options: apply.Options{Operation: apply.Adopt}}
 	command := &cobra.Command{
 		Use:   "adopt -f PATH",
 		Short: "Make running objects kapply's, without changing them",
@@ -27,14 +26,14 @@ helm get manifest web | kapply adopt -f -
 
 # Let the manifests set replicas again
 kapply adopt -f deploy/ --unignore spec.replicas`),
-		Args: s.noArguments,
-		RunE: s.execute,
+		Args: a.noArguments,
+		RunE: func(command *cobra.Command, _ []string) error { return a.newSession(f).execute(command) },
 	}
 	flags := command.Flags()
-	s.addInputFlags(flags)
-	s.addWriteFlags(flags)
-	s.addExecuteFlags(command)
-	flags.StringArrayVar(&s.options.Unignore, "unignore", nil, "A recorded path to stop ignoring; may be repeated")
+	f.addInputFlags(flags)
+	f.addWriteFlags(flags)
+	f.addExecuteFlags(command)
+	flags.StringArrayVar(&f.options.Unignore, "unignore", nil, "A recorded path to stop ignoring; may be repeated")
 	flags.Lookup("ignore").Usage = "A field path that keeps its live value, now and in later runs; may be repeated"
 	flags.Lookup("upsert").Usage = "Accept the differences and apply them"
 	return command

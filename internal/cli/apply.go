@@ -3,7 +3,7 @@ package cli
 import "github.com/spf13/cobra"
 
 func (a *app) newApply() *cobra.Command {
-	s := a.newSession()
+	f := &runFlags{}
 	command := &cobra.Command{
 		Use:   "apply -f PATH",
 		Short: "Create and update objects from manifests",
@@ -24,12 +24,12 @@ kapply apply -f deploy/ -n shop --applyset shop --prune --wait
 
 # Ship only what was reviewed, and go back if it does not become ready
 kapply apply -f deploy/ -n shop --applyset shop --prune --plan plan.json --rollback-on-failure`),
-		Args: s.noArguments,
-		RunE: s.execute,
+		Args: a.noArguments,
+		RunE: func(command *cobra.Command, _ []string) error { return a.newSession(f).execute(command) },
 	}
-	s.addApplyFlags(command.Flags())
-	s.addExecuteFlags(command)
-	s.addWaitFlags(command.Flags())
-	command.Flags().StringVar(&s.planFile, "plan", "", "Refuse any change that is not in this file, from diff --report")
+	f.addApplyFlags(command.Flags())
+	f.addExecuteFlags(command)
+	f.addWaitFlags(command.Flags())
+	command.Flags().StringVar(&f.planFile, "plan", "", "Refuse any change that is not in this file, from diff --report")
 	return command
 }

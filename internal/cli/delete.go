@@ -7,8 +7,7 @@ import (
 )
 
 func (a *app) newDelete() *cobra.Command {
-	s := a.newSession()
-	s.options.Operation = apply.Delete
+	f := &runFlags{options: apply.Options{Operation: apply.Delete}}
 	command := &cobra.Command{
 		Use:   "delete (-f PATH | --applyset NAME)",
 		Short: "Delete the objects of manifests, or a whole set",
@@ -23,11 +22,11 @@ kapply delete -f deploy/ --dry-run=server
 
 # Delete a set and its parent, and wait until all of it is gone
 kapply delete --applyset shop -n shop --wait`),
-		Args: s.noArguments,
-		RunE: s.execute,
+		Args: a.noArguments,
+		RunE: func(command *cobra.Command, _ []string) error { return a.newSession(f).execute(command) },
 	}
-	s.addInputFlags(command.Flags())
-	s.addExecuteFlags(command)
-	s.addWaitFlags(command.Flags())
+	f.addInputFlags(command.Flags())
+	f.addExecuteFlags(command)
+	f.addWaitFlags(command.Flags())
 	return command
 }

@@ -13,8 +13,7 @@ import (
 )
 
 func (a *app) newDiff() *cobra.Command {
-	s := a.newSession()
-	s.options.Preview = true
+	f := &runFlags{options: apply.Options{Preview: true}}
 	var form choice
 	command := &cobra.Command{
 		Use:   "diff -f PATH",
@@ -37,34 +36,26 @@ kapply diff -f deploy/ -o markdown > comment.md
 
 # List what would change, for a script
 kapply diff -f deploy/ -o json | jq -r '.objects[] | select(.action != "unchanged") | .name'`),
-		Args: s.noArguments,
+		Args: a.noArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if external := os.Getenv("KUBECTL_EXTERNAL_DIFF"); external != "" && !command.Flags().Changed("output") {
+			if os.Getenv("KUBECTL_EXTERNAL_DIFF") != "" && !command.Flags().Changed("output") {
 				form.value = "external"
 			}
-			if s.report.path == "-" {
-				form.value, s.report.path = "json", ""
+			if f.report.path == "-" {
+				form.value, f.report.path = "json", ""
 			}
-			err := s.diff(command, form.value)
-			var files []string
-			if form.value == "json" {
-				files = append(files, "-")
-			}
-			if s.report.mayBeWritten {
-				files = append(files, s.report.path)
-			}
-			return s.writeReport(command, err, files...)
+			return a.newSession(f).diffAndReport(command, form.value)
 		},
 	}
 	flags := command.Flags()
-	s.addApplyFlags(flags)
-	s.addFullFlag(flags)
+	f.addApplyFlags(flags)
+	f.addFullFlag(flags)
 	form = choice{"review", []string{"review", "unified", "json", "markdown", "name"}}
 	flags.VarP(&form, "output", "o", "The form of the diff: review, unified, json, markdown or name")
-	flags.StringVar(&s.report.path, "report", "", "Also write the plan as JSON to this file, for apply --plan")
-	flags.BoolVar(&s.options.SkipUnreadable, "skip-unreadable", false, "List what you may not read as unchecked, and show all the rest")
+	flags.StringVar(&f.report.path, "report", "", "Also write the plan as JSON to this file, for apply --plan")
+	flags.BoolVar(&f.options.SkipUnreadable, "skip-unreadable", false, "List what you may not read as unchecked, and show all the rest")
 	// These shape no diff. Taking them lets a script give both commands one list of flags.
-	s.addWaitFlags(flags)
+	f.addWaitFlags(flags)
 	flags.Bool("show-managed-fields", false, "")
 	for _, name := range []string{"wait", "timeout", "logs", "lock-timeout", "history", "note", "rollback-on-failure", "show-managed-fields"} {
 		flags.Lookup(name).Hidden = true
@@ -72,9 +63,21 @@ kapply diff -f deploy/ -o json | jq -r '.objects[] | select(.action != "unchange
 	return command
 }
 
+func (s *session) diffAndReport(command *cobra.Command, form string) error {
+	err := s.diff(command, form)
+	var files []string
+	if form == "json" {
+		files = append(files, "-")
+	}
+	if s.report.mayBeWritten {
+		files = append(files, s.report.path)
+	}
+	return s.writeReport(command, err, files...)
+}
+
 func (s *session) diff(command *cobra.Command, form string) error {
 	ctx := command.Context()
-	err := s.completeOptions(command)
+	err := s.complete(command, *s.config.Namespace)
 	if err := cmp.Or(s.report.check(s.sources), err); err != nil {
 		return err
 	}

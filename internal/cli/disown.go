@@ -7,8 +7,7 @@ import (
 )
 
 func (a *app) newDisown() *cobra.Command {
-	s := a.newSession()
-	s.options.Operation = apply.Disown
+	f := &runFlags{options: apply.Options{Operation: apply.Disown}}
 	command := &cobra.Command{
 		Use:   "disown (-f PATH | --applyset NAME)",
 		Short: "Hand objects over to another tool, without changing them",
@@ -23,10 +22,10 @@ kapply disown --applyset shop -n shop
 
 # Take one object out of its set, and leave it running
 kapply disown -f deploy/database.yaml --applyset shop -n shop`),
-		Args: s.noArguments,
-		RunE: s.execute,
+		Args: a.noArguments,
+		RunE: func(command *cobra.Command, _ []string) error { return a.newSession(f).execute(command) },
 	}
-	s.addInputFlags(command.Flags())
-	s.addExecuteFlags(command)
+	f.addInputFlags(command.Flags())
+	f.addExecuteFlags(command)
 	return command
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // execute is each command that writes. The report is written however they end.
-func (s *session) execute(command *cobra.Command, _ []string) error {
-	err := cmp.Or(s.completeOptions(command), s.completeOutput())
+func (s *session) execute(command *cobra.Command) error {
+	err := cmp.Or(s.complete(command, *s.config.Namespace), s.completeOutput())
 	if isSameFile(s.planFile, s.report.path) {
 		return usage("--report names the file of --plan", "put the report elsewhere")
 	}

@@ -38,7 +38,7 @@ func TestPrintProblems(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			var out strings.Builder
-			s := (&app{console: newConsole(&out, &out), verbose: test.verbose}).newSession()
+			s := (&app{console: newConsole(&out, &out), verbose: test.verbose}).newSession(&runFlags{})
 			s.inputProblems = test.problems
 			s.printProblems()
 			s.printProblems() // nothing is printed twice

@@ -9,8 +9,7 @@ import (
 )
 
 func (a *app) newRollback() *cobra.Command {
-	s := a.newSession()
-	s.options.Operation = apply.Rollback
+	f := &runFlags{options: apply.Options{Operation: apply.Rollback}}
 	command := &cobra.Command{
 		Use:   "rollback --applyset NAME [--to N]",
 		Short: "Go back to an earlier revision of a set",
@@ -25,17 +24,17 @@ kapply rollback --applyset shop -n shop --wait
 
 # See what going back to revision 4 would change
 kapply rollback --applyset shop -n shop --to 4 --dry-run=server`),
-		Args: s.noArguments,
-		RunE: s.execute,
+		Args: a.noArguments,
+		RunE: func(command *cobra.Command, _ []string) error { return a.newSession(f).execute(command) },
 	}
 	flags := command.Flags()
-	flags.IntVar(&s.options.Revision, "to", 0, "The revision to go back to (default: the last successful one before the present state)")
-	s.addRunFlags(flags)
-	s.addDataLossFlag(flags)
-	s.addUpsertFlag(flags)
-	s.addOverrideFlags(flags)
-	s.addExecuteFlags(command)
-	s.addWaitFlags(flags)
+	flags.IntVar(&f.options.Revision, "to", 0, "The revision to go back to (default: the last successful one before the present state)")
+	f.addRunFlags(flags)
+	f.addDataLossFlag(flags)
+	f.addUpsertFlag(flags)
+	f.addOverrideFlags(flags)
+	f.addExecuteFlags(command)
+	f.addWaitFlags(flags)
 	return command
 }
 

@@ -12,18 +12,18 @@ import (
 const rulesVariable = "KAPPLY_RULES"
 
 // completeRules reads the rules files, and keeps them from being read as manifests.
-func (s *session) completeRules() error {
-	names, origin := s.ruleFiles, "--rules"
+func (f *runFlags) completeRules() error {
+	names, origin := f.ruleFiles, "--rules"
 	if names == nil {
 		names, origin = filepath.SplitList(os.Getenv(rulesVariable)), rulesVariable
 	}
-	s.sources.Exclude = names
+	f.sources.Exclude = names
 	for _, name := range names {
 		content, err := os.ReadFile(name)
 		if err != nil {
 			return hinted{fmt.Errorf("%s: %w", origin, err), "check the path " + cmp.Or(name, "of the rules file") + "; it is relative to the current folder"}
 		}
-		s.options.Rules = append(s.options.Rules, apply.RulesFile{Name: name, Content: content})
+		f.options.Rules = append(f.options.Rules, apply.RulesFile{Name: name, Content: content})
 	}
 	return nil
 }

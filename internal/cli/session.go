@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/printers"
 
 	"github.com/kapply/kapply/internal/input"
@@ -17,18 +16,7 @@ import (
 // session is one run of a command that makes a plan.
 type session struct {
 	*app
-
-	// The flags.
-	sources                            input.Sources
-	options                            apply.Options
-	serverSide, validate, dryRun       choice
-	preflight, liveDiff, full, confirm bool
-	release                            releaseFlags
-	planFile                           string
-	ruleFiles                          []string
-	defaultNamespace                   string
-	report                             reportFile
-	printFlags                         *genericclioptions.PrintFlags
+	*runFlags
 
 	printer       printers.ResourcePrinter
 	started       time.Time
@@ -40,8 +28,14 @@ type session struct {
 	printed       map[problemKey]bool
 }
 
-func (a *app) newSession() *session {
-	return &session{app: a, started: time.Now(), printed: map[problemKey]bool{}}
+func (a *app) newSession(f *runFlags) *session {
+	s := &session{app: a, runFlags: f, started: time.Now(), printed: map[problemKey]bool{}}
+	s.sources.Stdin = a.stdin
+	s.options.OnProgress, s.options.OnWait, s.options.OnReplan = a.console.setProgress, a.console.setWaiting, s.review
+	s.options.OnLockWait = func(lock apply.Lock) {
+		a.console.label("note", "waiting for the set's lock, which is held by "+lock.String())
+	}
+	return s
 }
 
 // makePlan reads the input and plans it. It plans even if some of the input is
