@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/apply"
 )
 
@@ -94,39 +93,4 @@ func (s *session) diff(command *cobra.Command, form string) error {
 	}
 	s.printDiffSummary(err, form)
 	return err
-}
-
-func writes(c *apply.Change) bool { return c.Action.Writes() }
-
-func (s *session) printDiffSummary(err error, form string) {
-	switch {
-	case err == nil:
-		s.console.say("No differences in " + text.Count(len(s.plan.Changes)-s.countUnread(), "object") + s.countIgnored() + s.describeUnread() + ".")
-	case errors.Is(err, errDifferences):
-		differing := len(slices.DeleteFunc(slices.Clone(s.plan.Changes), func(c *apply.Change) bool { return !c.Differs() }))
-		line := "Differences in " + text.Count(differing, "object") + s.countIgnored() + s.describeUnread()
-		if unvalidated := len(s.unvalidated()); unvalidated > 0 && form != "review" {
-			line += "; " + text.Count(unvalidated, "object") + " not validated"
-		}
-		if form == "unified" || form == "external" { // these have no place to say so
-			s.printGrouped("differs", "differ", func(c *apply.Change) []string {
-				return slices.DeleteFunc(diffObject(c).Notes, func(note string) bool { return note != onlyMarks })
-			})
-		}
-		s.console.say(line + ".")
-	case errors.Is(err, apply.ErrFailed), errors.Is(err, apply.ErrRefused):
-		s.console.say(s.countProblems() + ". Apply would write nothing.")
-		s.printWayOut()
-	}
-}
-
-func (s *session) countUnread() int {
-	return len(slices.DeleteFunc(slices.Clone(s.changes()), func(c *apply.Change) bool { return c.Action != apply.Unchecked }))
-}
-
-func (s *session) describeUnread() string {
-	if s.countUnread() == 0 {
-		return ""
-	}
-	return "; " + text.Count(s.countUnread(), "object") + " unchecked"
 }

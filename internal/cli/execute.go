@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -77,12 +76,6 @@ func (s *session) showPlan(err error) {
 		s.printNotes()
 	}
 	s.printProblems()
-}
-
-func (s *session) hasSurprise() bool { return slices.ContainsFunc(s.changes(), isSurprise) }
-
-func isSurprise(c *apply.Change) bool {
-	return slices.ContainsFunc(c.Problems, func(p apply.Problem) bool { return p.Code == "unapproved" && p.Severity == apply.Refusal })
 }
 
 func (s *session) write(ctx context.Context) error {

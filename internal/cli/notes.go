@@ -26,16 +26,6 @@ func (s *session) printNotes() {
 	}
 }
 
-// unvalidated returns why the server has not checked a write, for each that it has not.
-func (s *session) unvalidated() (reasons []string) {
-	for _, c := range s.changes() {
-		if c.NotValidated != "" && c.Action != apply.Unchecked {
-			reasons = append(reasons, c.NotValidated)
-		}
-	}
-	return reasons
-}
-
 // hasManyUnvalidated says that they are counted in one line, and not named one by one.
 func (s *session) hasManyUnvalidated() bool {
 	return len(s.unvalidated()) > 5 && !s.full && s.verbose == 0

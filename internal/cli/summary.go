@@ -24,7 +24,7 @@ func (s *session) printStop(ctx context.Context, err error) {
 	}
 }
 
-func (s *session) countProblems() string {
+func (s *planState) countProblems() string {
 	counts := map[apply.Severity]int{}
 	for _, p := range s.problems() {
 		counts[p.Severity]++
@@ -93,7 +93,7 @@ func describeCounts(counts map[string]int) string {
 	return strings.Join(parts, ", ")
 }
 
-func (s *session) countIgnored() string {
+func (s *planState) countIgnored() string {
 	ignored := 0
 	for _, c := range s.changes() {
 		ignored += len(c.Ignored)
@@ -105,4 +105,33 @@ func (s *session) countIgnored() string {
 		return "; 1 ignored field differs from the manifest"
 	}
 	return fmt.Sprintf("; %d ignored fields differ from the manifest", ignored)
+}
+
+func (s *session) printDiffSummary(err error, form string) {
+	switch {
+	case err == nil:
+		s.console.say("No differences in " + text.Count(len(s.plan.Changes)-s.countUnread(), "object") + s.countIgnored() + s.describeUnread() + ".")
+	case errors.Is(err, errDifferences):
+		differing := len(slices.DeleteFunc(slices.Clone(s.plan.Changes), func(c *apply.Change) bool { return !c.Differs() }))
+		line := "Differences in " + text.Count(differing, "object") + s.countIgnored() + s.describeUnread()
+		if unvalidated := len(s.unvalidated()); unvalidated > 0 && form != "review" {
+			line += "; " + text.Count(unvalidated, "object") + " not validated"
+		}
+		if form == "unified" || form == "external" { // these have no place to say so
+			s.printGrouped("differs", "differ", func(c *apply.Change) []string {
+				return slices.DeleteFunc(diffObject(c).Notes, func(note string) bool { return note != onlyMarks })
+			})
+		}
+		s.console.say(line + ".")
+	case errors.Is(err, apply.ErrFailed), errors.Is(err, apply.ErrRefused):
+		s.console.say(s.countProblems() + ". Apply would write nothing.")
+		s.printWayOut()
+	}
+}
+
+func (s *planState) describeUnread() string {
+	if s.countUnread() == 0 {
+		return ""
+	}
+	return "; " + text.Count(s.countUnread(), "object") + " unchecked"
 }

@@ -1,0 +1,82 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/kapply/kapply/pkg/apply"
+)
+
+// planState is what a run has come to know. Its methods print nothing.
+type planState struct {
+	plan          *apply.Plan // nil if there is none
+	failed        *apply.Plan // the first plan, once the run has gone on to its rollback
+	inputProblems []apply.Problem
+}
+
+func (s *planState) changes() []*apply.Change {
+	if s.plan == nil {
+		return nil
+	}
+	return s.plan.Changes
+}
+
+// waveNames returns the wave of each write, if there are several.
+func waveNames(p *apply.Plan) map[*apply.Change]string {
+	if p == nil {
+		return nil
+	}
+	waves, names := p.Waves(), map[*apply.Change]string{}
+	for _, wave := range waves {
+		for _, c := range wave.Changes {
+			names[c] = wave.Name
+		}
+	}
+	if len(waves) < 2 {
+		return nil
+	}
+	return names
+}
+
+func (s *planState) problems() []apply.Problem {
+	if s.plan == nil {
+		return s.inputProblems
+	}
+	return append(s.plan.Problems(), s.inputProblems...)
+}
+
+// generalProblems returns the problems that no change carries.
+func generalProblems(changes []*apply.Change, all []apply.Problem) (problems []apply.Problem) {
+	planned := map[apply.Ref]bool{}
+	for _, c := range changes {
+		planned[c.Ref] = true
+	}
+	for _, p := range all {
+		if !planned[p.Object] {
+			p.Message = describe(apply.Problem{Object: p.Object, Message: p.Message})
+			problems = append(problems, p)
+		}
+	}
+	return problems
+}
+
+func (s *planState) hasSurprise() bool { return slices.ContainsFunc(s.changes(), isSurprise) }
+
+func isSurprise(c *apply.Change) bool {
+	return slices.ContainsFunc(c.Problems, func(p apply.Problem) bool { return p.Code == "unapproved" && p.Severity == apply.Refusal })
+}
+
+// unvalidated returns why the server has not checked a write, for each that it has not.
+func (s *planState) unvalidated() (reasons []string) {
+	for _, c := range s.changes() {
+		if c.NotValidated != "" && c.Action != apply.Unchecked {
+			reasons = append(reasons, c.NotValidated)
+		}
+	}
+	return reasons
+}
+
+func (s *planState) countUnread() int {
+	return len(slices.DeleteFunc(slices.Clone(s.changes()), func(c *apply.Change) bool { return c.Action != apply.Unchecked }))
+}
+
+func writes(c *apply.Change) bool { return c.Action.Writes() }
