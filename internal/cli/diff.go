@@ -82,15 +82,15 @@ func (s *session) diff(command *cobra.Command, form string) error {
 	}
 	err = s.makePlan(ctx)
 	if s.plan != nil || errors.Is(err, apply.ErrFailed) {
-		if err := s.showDiff(ctx, form); err != nil {
+		if err := s.diffView.showDiff(ctx, form); err != nil {
 			return err
 		}
-		s.printNotes()
+		s.narrator.printNotes()
 	}
-	s.printProblems()
+	s.narrator.printProblems()
 	if err == nil && slices.ContainsFunc(s.plan.Changes, (*apply.Change).Differs) {
 		err = errDifferences
 	}
-	s.printDiffSummary(err, form)
+	s.narrator.printDiffSummary(err, form)
 	return err
 }

@@ -16,28 +16,35 @@ import (
 	"github.com/kapply/kapply/pkg/diff"
 )
 
+// diffView shows a plan's changes.
+type diffView struct {
+	*planState
+	detail
+	console *console
+}
+
 // showLiveDiff is what apply shows before it writes. Failing to show it, as on a
 // closed stderr, is no reason not to go on.
-func (s *session) showLiveDiff() {
-	objects, options := s.diffObjects(s.console.stderr, true)
+func (v diffView) showLiveDiff() {
+	objects, options := v.diffObjects(v.console.stderr, true)
 	options.Brief = true
-	if slices.ContainsFunc(s.plan.Changes, writes) {
-		_ = s.console.write(s.console.stderr, func(w io.Writer) error { return diff.Review(w, objects, options) })
-		s.console.say("")
+	if slices.ContainsFunc(v.plan.Changes, writes) {
+		_ = v.console.write(v.console.stderr, func(w io.Writer) error { return diff.Review(w, objects, options) })
+		v.console.say("")
 	}
 }
 
 // diffObjects with forPeople shows a generated object and its predecessor as one.
-func (s *session) diffObjects(w io.Writer, forPeople bool) (iter.Seq[diff.Object], diff.Options) {
-	options := diff.Options{Color: s.console.colored(w), Full: s.full}
+func (v diffView) diffObjects(w io.Writer, forPeople bool) (iter.Seq[diff.Object], diff.Options) {
+	options := diff.Options{Color: v.console.colored(w), Full: v.full}
 	var shown []*apply.Change
 	var predecessors map[*apply.Change]*apply.Change
-	if forPeople && !s.full {
-		predecessors = predecessorsIn(s.changes())
+	if forPeople && !v.full {
+		predecessors = predecessorsIn(v.changes())
 	}
 	succeeded := sets.New(slices.Collect(maps.Values(predecessors))...)
-	onlySurprises := s.hasSurprise() // the rest has been reviewed
-	for _, c := range s.changes() {
+	onlySurprises := v.hasSurprise() // the rest has been reviewed
+	for _, c := range v.changes() {
 		switch {
 		case onlySurprises && !isSurprise(c), succeeded.Has(c):
 		case writes(c) || c.Action == apply.Unchecked || slices.ContainsFunc(c.Problems, stops):
@@ -47,7 +54,7 @@ func (s *session) diffObjects(w io.Writer, forPeople bool) (iter.Seq[diff.Object
 		}
 	}
 	return func(yield func(diff.Object) bool) {
-		for _, p := range generalProblems(s.changes(), s.problems()) {
+		for _, p := range generalProblems(v.changes(), v.problems()) {
 			o := diff.Object{Name: cmp.Or(p.Position.String(), "this run"), Errors: []string{p.Message}}
 			if p.Severity == apply.Refusal {
 				o.Refusals, o.Errors = o.Errors, nil
@@ -56,7 +63,7 @@ func (s *session) diffObjects(w io.Writer, forPeople bool) (iter.Seq[diff.Object
 				return
 			}
 		}
-		waveOf, countsUnvalidated := waveNames(s.plan), s.hasManyUnvalidated()
+		waveOf, countsUnvalidated := waveNames(v.plan), v.countsUnvalidated(v.planState)
 		for _, c := range shown {
 			o := diffObject(c)
 			if old := predecessors[c]; old != nil {
@@ -116,25 +123,25 @@ func messages(c *apply.Change, severity apply.Severity) (messages []string) {
 	return messages
 }
 
-func (s *session) showDiff(ctx context.Context, form string) error {
-	out := s.console.stdout
-	objects, options := s.diffObjects(out, form == "review" || form == "markdown")
+func (v diffView) showDiff(ctx context.Context, form string) error {
+	out := v.console.stdout
+	objects, options := v.diffObjects(out, form == "review" || form == "markdown")
 	switch form {
 	case "json":
 		return nil // it is written last, with the exit code
 	case "external":
-		return s.runExternalDiff(ctx, objects)
+		return v.runExternalDiff(ctx, objects)
 	case "name":
 		var names strings.Builder
-		for _, c := range s.changes() {
+		for _, c := range v.changes() {
 			if c.Differs() {
 				names.WriteString(text.Line(c.Ref.String()) + "\n")
 			}
 		}
-		return s.console.output(names.String())
+		return v.console.output(names.String())
 	}
 	view := map[string]func(io.Writer, iter.Seq[diff.Object], diff.Options) error{
 		"review": diff.Review, "unified": diff.Unified, "markdown": diff.Markdown,
 	}[form]
-	return s.console.write(out, func(w io.Writer) error { return view(w, objects, options) })
+	return v.console.write(out, func(w io.Writer) error { return view(w, objects, options) })
 }

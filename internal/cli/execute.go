@@ -29,6 +29,12 @@ func (s *session) execute(command *cobra.Command) error {
 	return err
 }
 
+func (s *session) completeOutput() (err error) {
+	s.results, err = s.newResultPrinter(s.runFlags)
+	s.options.OnDone, s.options.KeepObjects = s.results.printResult, s.results.objects != nil
+	return err
+}
+
 func (s *session) planAndWrite(ctx context.Context) (err error) {
 	var terminal *os.File
 	if s.confirm && s.dryRunKind() == "" {
@@ -45,47 +51,62 @@ func (s *session) planAndWrite(ctx context.Context) (err error) {
 		err = s.confirmPlan(ctx, terminal)
 	}
 	if err != nil {
-		s.printStop(ctx, err)
+		s.narrator.printStop(ctx, err)
 		return err
 	}
 
 	err = s.write(ctx)
 	if s.failed == nil && errors.Is(err, apply.ErrRefused) { // when it was planned again
-		s.printStop(ctx, err)
+		s.narrator.printStop(ctx, err)
 		return err
 	}
-	s.printResting()
-	s.printProblems()
-	printErr := s.printObjects()
+	s.narrator.printResting()
+	s.narrator.printProblems()
+	printErr := s.results.printObjects(s.changes())
 	switch {
 	case s.failed != nil:
-		s.printSummary(cmp.Or(ctx.Err(), s.plan.Err()), ctx.Err() != nil)
+		s.narrator.printSummary(cmp.Or(ctx.Err(), s.plan.Err()), ctx.Err() != nil)
 	case err == nil || isReported(err):
-		s.printSummary(err, ctx.Err() != nil)
+		s.narrator.printSummary(err, ctx.Err() != nil)
 	}
 	return cmp.Or(err, printErr)
 }
 
 // showPlan takes what planning returned.
 func (s *session) showPlan(err error) {
-	s.announceRollback()
+	s.narrator.announceRollback()
 	if s.liveDiff && (err == nil || errors.Is(err, apply.ErrRefused)) || s.hasSurprise() {
-		s.showLiveDiff()
+		s.diffView.showLiveDiff()
 	}
 	if err == nil {
-		s.printNotes()
+		s.narrator.printNotes()
 	}
-	s.printProblems()
+	s.narrator.printProblems()
 }
 
 func (s *session) write(ctx context.Context) error {
 	if s.dryRunKind() != "" {
 		for _, c := range s.plan.Changes {
-			s.printResult(c)
+			s.results.printResult(c)
 		}
 		return nil
 	}
 	s.console.startProgress()
 	defer s.console.stopProgress()
 	return s.client.Execute(ctx, s.plan)
+}
+
+// review is called when the run goes on with a plan that the user has not seen.
+func (s *session) review(p *apply.Plan) error {
+	s.console.stopProgress()
+	defer s.console.startProgress()
+	if p == s.plan {
+		s.console.label("note", "another run got to the set first, so this one has planned again")
+	} else {
+		s.narrator.printProblems()
+		s.narrator.printSummary(apply.ErrFailed, false)
+		s.failed, s.plan = s.plan, p
+	}
+	s.showPlan(p.Err())
+	return nil
 }

@@ -16,12 +16,12 @@ import (
 
 // runExternalDiff gives KUBECTL_EXTERNAL_DIFF two folders of masked copies, which
 // only this user can read and which last only while it runs.
-func (s *session) runExternalDiff(ctx context.Context, objects iter.Seq[diff.Object]) (err error) {
+func (v diffView) runExternalDiff(ctx context.Context, objects iter.Seq[diff.Object]) (err error) {
 	words := strings.Fields(os.Getenv("KUBECTL_EXTERNAL_DIFF"))
 	if len(words) == 0 {
 		return usage("KUBECTL_EXTERNAL_DIFF names no program", "unset it")
 	}
-	if !slices.ContainsFunc(s.changes(), writes) {
+	if !slices.ContainsFunc(v.changes(), writes) {
 		return nil
 	}
 	root, err := os.MkdirTemp("", "kapply-diff-")
@@ -34,7 +34,7 @@ func (s *session) runExternalDiff(ctx context.Context, objects iter.Seq[diff.Obj
 		return err
 	}
 	command := exec.CommandContext(ctx, words[0], append(words[1:], live, merged)...)
-	command.Stdout, command.Stderr = s.console.stdout, s.console.stderr
+	command.Stdout, command.Stderr = v.console.stdout, v.console.stderr
 	err = command.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); err == nil || ok && exit.ExitCode() == 1 { // 1 is "they differ"
 		return nil

@@ -10,41 +10,36 @@ import (
 )
 
 // printNotes says what is worth knowing of a plan and is no problem.
-func (s *session) printNotes() {
-	s.printGrouped("goes server-side", "go server-side", func(c *apply.Change) []string {
+func (n *narrator) printNotes() {
+	n.printGrouped("goes server-side", "go server-side", func(c *apply.Change) []string {
 		if c.ModeReason == "" || !c.Action.Writes() {
 			return nil
 		}
 		return []string{c.ModeReason}
 	})
-	s.printGrouped("keeps what its manifest lacks", "keep what their manifests lack", func(c *apply.Change) []string { return c.Kept })
-	s.printOrder()
-	s.printUnvalidated()
-	if s.verbose > 0 {
-		s.printGrouped("differs in an ignored field", "", func(c *apply.Change) []string { return c.Ignored })
-		s.printGrouped("has the policy", "", describePolicy)
+	n.printGrouped("keeps what its manifest lacks", "keep what their manifests lack", func(c *apply.Change) []string { return c.Kept })
+	n.printOrder()
+	n.printUnvalidated()
+	if n.verbose {
+		n.printGrouped("differs in an ignored field", "", func(c *apply.Change) []string { return c.Ignored })
+		n.printGrouped("has the policy", "", describePolicy)
 	}
 }
 
-// hasManyUnvalidated says that they are counted in one line, and not named one by one.
-func (s *session) hasManyUnvalidated() bool {
-	return len(s.unvalidated()) > 5 && !s.full && s.verbose == 0
-}
-
-func (s *session) printUnvalidated() {
-	if reasons := s.unvalidated(); s.hasManyUnvalidated() {
-		s.console.label("note", fmt.Sprintf("the server has not validated %s, which -v names; the first, because %s", text.Count(len(reasons), "object"), reasons[0]))
+func (n *narrator) printUnvalidated() {
+	if reasons := n.unvalidated(); n.countsUnvalidated(n.planState) {
+		n.console.label("note", fmt.Sprintf("the server has not validated %s, which -v names; the first, because %s", text.Count(len(reasons), "object"), reasons[0]))
 	}
 }
 
 // printOrder names the waves if there are several, and the Jobs that will run.
-func (s *session) printOrder() {
-	if s.plan == nil {
+func (n *narrator) printOrder() {
+	if n.plan == nil {
 		return
 	}
-	waves := s.plan.Waves()
+	waves := n.plan.Waves()
 	var tasks []string
-	for n, wave := range waves {
+	for step, wave := range waves {
 		names := make([]string, len(wave.Changes))
 		for i, c := range wave.Changes {
 			names[i] = c.Ref.String()
@@ -53,25 +48,25 @@ func (s *session) printOrder() {
 			}
 		}
 		if len(waves) > 1 {
-			s.console.label("note", fmt.Sprintf("step %d of %d, %s: %s", n+1, len(waves), wave.Name, s.few(names)))
+			n.console.label("note", fmt.Sprintf("step %d of %d, %s: %s", step+1, len(waves), wave.Name, n.few(names)))
 		}
 	}
 	if tasks != nil {
-		s.console.label("note", "to run: "+s.few(tasks))
+		n.console.label("note", "to run: "+n.few(tasks))
 	}
 }
 
 // few names them all with -v.
-func (s *session) few(names []string) string {
-	if s.verbose > 0 {
+func (n *narrator) few(names []string) string {
+	if n.verbose {
 		return strings.Join(names, ", ")
 	}
 	return text.Few(names, 8)
 }
 
 // printResting names what a wait has passed over.
-func (s *session) printResting() {
-	s.printGrouped("was not awaited", "were not awaited", func(c *apply.Change) []string {
+func (n *narrator) printResting() {
+	n.printGrouped("was not awaited", "were not awaited", func(c *apply.Change) []string {
 		return slices.DeleteFunc([]string{c.Resting}, func(reason string) bool { return reason == "" })
 	})
 }
@@ -85,14 +80,14 @@ func describePolicy(c *apply.Change) (lines []string) {
 
 // printGrouped prints each remark once, on one line with the other remarks that are
 // about the same objects.
-func (s *session) printGrouped(singular, plural string, remarksOf func(*apply.Change) []string) {
+func (n *narrator) printGrouped(singular, plural string, remarksOf func(*apply.Change) []string) {
 	type group struct{ names, remarks []string }
 	var order []string
 	objects := map[string][]string{}
-	for _, c := range s.changes() {
+	for _, c := range n.changes() {
 		for _, remark := range remarksOf(c) {
-			if s.verbose > 0 {
-				s.console.label("note", fmt.Sprintf("%s %s: %s", c.Ref, singular, remark))
+			if n.verbose {
+				n.console.label("note", fmt.Sprintf("%s %s: %s", c.Ref, singular, remark))
 				continue
 			}
 			if objects[remark] == nil {
@@ -116,6 +111,12 @@ func (s *session) printGrouped(singular, plural string, remarksOf func(*apply.Ch
 		if len(g.names) == 1 {
 			verb = singular
 		}
-		s.console.label("note", fmt.Sprintf("%s %s: %s", text.Few(g.names, 2), verb, strings.Join(g.remarks, ", ")))
+		n.console.label("note", fmt.Sprintf("%s %s: %s", text.Few(g.names, 2), verb, strings.Join(g.remarks, ", ")))
+	}
+}
+
+func (n *narrator) announceRollback() {
+	if n.plan != nil && n.plan.Restores > 0 {
+		n.console.label("note", fmt.Sprintf("rolling back to revision %d", n.plan.Restores))
 	}
 }

@@ -18,18 +18,18 @@ type problemKey struct {
 
 // printProblems prints those that it has not yet: warnings first, so that what
 // stops the run is the last thing on the screen.
-func (s *session) printProblems() {
-	problems := slices.DeleteFunc(slices.Clone(s.problems()), func(p apply.Problem) bool {
+func (n *narrator) printProblems() {
+	problems := slices.DeleteFunc(slices.Clone(n.problems()), func(p apply.Problem) bool {
 		key := problemKey{p.Position, p.Object, p.Message}
-		seen := s.printed[key]
-		s.printed[key] = true
+		seen := n.printed[key]
+		n.printed[key] = true
 		return seen
 	})
 	rank := map[apply.Severity]int{apply.Refusal: 1, apply.Error: 2}
 	slices.SortStableFunc(problems, func(a, b apply.Problem) int {
 		return cmp.Or(rank[a.Severity]-rank[b.Severity], strings.Compare(a.Position.File, b.Position.File), a.Position.Line-b.Position.Line)
 	})
-	if s.verbose == 0 {
+	if !n.verbose {
 		problems = foldRepeats(problems)
 	}
 	for i, p := range problems {
@@ -37,12 +37,12 @@ func (s *session) printProblems() {
 		if p.Severity == apply.Warning {
 			label = "warning"
 		}
-		s.console.label(label, describe(p))
+		n.console.label(label, describe(p))
 		for _, line := range p.Log {
-			s.console.say("  | " + line)
+			n.console.say("  | " + line)
 		}
 		if p.Hint != "" && (i+1 == len(problems) || problems[i+1].Hint != p.Hint) {
-			s.console.label("hint", p.Hint)
+			n.console.label("hint", p.Hint)
 		}
 	}
 }

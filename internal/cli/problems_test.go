@@ -38,10 +38,10 @@ func TestPrintProblems(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			var out strings.Builder
-			s := (&app{console: newConsole(&out, &out), verbose: test.verbose}).newSession(&runFlags{})
-			s.inputProblems = test.problems
-			s.printProblems()
-			s.printProblems() // nothing is printed twice
+			n := (&app{console: newConsole(&out, &out), verbose: test.verbose}).newSession(&runFlags{}).narrator
+			n.inputProblems = test.problems
+			n.printProblems()
+			n.printProblems() // nothing is printed twice
 			if diff := cmp.Diff(test.want, out.String()); diff != "" {
 				t.Errorf("-want +got:\n%s", diff)
 			}

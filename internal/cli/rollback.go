@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/kapply/kapply/pkg/apply"
@@ -36,25 +34,4 @@ kapply rollback --applyset shop -n shop --to 4 --dry-run=server`),
 	f.addExecuteFlags(command)
 	f.addWaitFlags(flags)
 	return command
-}
-
-// review is called when the run goes on with a plan that the user has not seen.
-func (s *session) review(p *apply.Plan) error {
-	s.console.stopProgress()
-	defer s.console.startProgress()
-	if p == s.plan {
-		s.console.label("note", "another run got to the set first, so this one has planned again")
-	} else {
-		s.printProblems()
-		s.printSummary(apply.ErrFailed, false)
-		s.failed, s.plan = s.plan, p
-	}
-	s.showPlan(p.Err())
-	return nil
-}
-
-func (s *session) announceRollback() {
-	if s.plan != nil && s.plan.Restores > 0 {
-		s.console.label("note", fmt.Sprintf("rolling back to revision %d", s.plan.Restores))
-	}
 }

@@ -4,28 +4,36 @@ import (
 	"context"
 	"time"
 
-	"k8s.io/cli-runtime/pkg/printers"
-
 	"github.com/kapply/kapply/internal/input"
 	"github.com/kapply/kapply/pkg/apply"
 	"github.com/kapply/kapply/pkg/split"
 )
 
-// session is one run of a command that makes a plan.
+// session is one run of a command that makes a plan. It decides what happens next, and leaves
+// the words to its narrator, its diff view and its result printer.
 type session struct {
 	*app
 	*runFlags
-
 	*planState
-	printer printers.ResourcePrinter
-	started time.Time
+
+	narrator *narrator
+	diffView diffView
+	results  *resultPrinter // nil for diff
+
 	client  *apply.Client
 	objects []split.Object // kept for --confirm, which plans again
-	printed map[problemKey]bool
 }
 
+// newSession takes flags that have been parsed.
 func (a *app) newSession(f *runFlags) *session {
-	s := &session{app: a, runFlags: f, planState: &planState{}, started: time.Now(), printed: map[problemKey]bool{}}
+	state, shown := &planState{}, detail{full: f.full, verbose: a.verbose > 0}
+	s := &session{app: a, runFlags: f, planState: state, diffView: diffView{state, shown, a.console}}
+	s.narrator = &narrator{
+		planState: state, detail: shown, console: a.console,
+		isDryRun: f.dryRunKind() != "", isAdoption: f.options.Operation == apply.Adopt,
+		commandLine: a.name + " " + shellWords(withoutCredentials(a.args)), destination: a.destination, started: time.Now(),
+		printed: map[problemKey]bool{},
+	}
 	s.sources.Stdin = a.stdin
 	s.options.OnProgress, s.options.OnWait, s.options.OnReplan = a.console.setProgress, a.console.setWaiting, s.review
 	s.options.OnLockWait = func(lock apply.Lock) {

@@ -14,13 +14,13 @@ import (
 )
 
 // printStop closes a run that ends before its first write.
-func (s *session) printStop(ctx context.Context, err error) {
+func (n *narrator) printStop(ctx context.Context, err error) {
 	switch {
 	case ctx.Err() != nil:
-		s.console.say("Interrupted. Nothing was written.")
+		n.console.say("Interrupted. Nothing was written.")
 	case isReported(err):
-		s.console.say(s.countProblems() + ". Nothing was written.")
-		s.printWayOut()
+		n.console.say(n.countProblems() + ". Nothing was written.")
+		n.printWayOut()
 	}
 }
 
@@ -40,9 +40,9 @@ func (s *planState) countProblems() string {
 
 // printSummary closes a run. After a failure it names what was not written, since
 // stdout has only what was.
-func (s *session) printSummary(err error, interrupted bool) {
+func (n *narrator) printSummary(err error, interrupted bool) {
 	counts := map[string]int{}
-	for _, c := range s.plan.Changes {
+	for _, c := range n.plan.Changes {
 		word := string(c.Action)
 		switch {
 		case slices.ContainsFunc(c.Problems, func(p apply.Problem) bool { return p.Code == "spared" }):
@@ -50,13 +50,13 @@ func (s *session) printSummary(err error, interrupted bool) {
 		case c.Outcome == apply.Done || err == nil:
 		case c.Outcome == apply.Uncertain:
 			word = "uncertain"
-			s.console.say("may or may not be written: " + withNamespace(c.Ref))
+			n.console.say("may or may not be written: " + withNamespace(c.Ref))
 		case c.Action == apply.Pruned:
 			word = "not pruned"
-			s.console.say("not pruned: " + withNamespace(c.Ref))
+			n.console.say("not pruned: " + withNamespace(c.Ref))
 		case c.Action.Writes():
 			word = "not written"
-			s.console.say("not written: " + withNamespace(c.Ref))
+			n.console.say("not written: " + withNamespace(c.Ref))
 		}
 		counts[word]++
 	}
@@ -64,20 +64,20 @@ func (s *session) printSummary(err error, interrupted bool) {
 	switch {
 	case err != nil && interrupted:
 		start = "Interrupted"
-	case err != nil && s.failed != nil:
+	case err != nil && n.failed != nil:
 		start = "The rollback failed too"
-	case s.failed != nil:
-		start = fmt.Sprintf("Rolled back to revision %d", s.plan.Restores)
+	case n.failed != nil:
+		start = fmt.Sprintf("Rolled back to revision %d", n.plan.Restores)
 	case errors.Is(err, apply.ErrFailed):
 		start = "Failed"
-	case s.dryRunKind() != "":
+	case n.isDryRun:
 		start = "Dry run"
 	}
-	line := fmt.Sprintf("%s: %s%s (%.1fs) on %s", start, cmp.Or(describeCounts(counts), "no objects"), s.countIgnored(), time.Since(s.started).Seconds(), s.destination())
-	if s.plan.Revision > 0 {
-		line += fmt.Sprintf(", as revision %d", s.plan.Revision)
+	line := fmt.Sprintf("%s: %s%s (%.1fs) on %s", start, cmp.Or(describeCounts(counts), "no objects"), n.countIgnored(), time.Since(n.started).Seconds(), n.destination())
+	if n.plan.Revision > 0 {
+		line += fmt.Sprintf(", as revision %d", n.plan.Revision)
 	}
-	s.console.say(line)
+	n.console.say(line)
 }
 
 func describeCounts(counts map[string]int) string {
@@ -107,25 +107,25 @@ func (s *planState) countIgnored() string {
 	return fmt.Sprintf("; %d ignored fields differ from the manifest", ignored)
 }
 
-func (s *session) printDiffSummary(err error, form string) {
+func (n *narrator) printDiffSummary(err error, form string) {
 	switch {
 	case err == nil:
-		s.console.say("No differences in " + text.Count(len(s.plan.Changes)-s.countUnread(), "object") + s.countIgnored() + s.describeUnread() + ".")
+		n.console.say("No differences in " + text.Count(len(n.plan.Changes)-n.countUnread(), "object") + n.countIgnored() + n.describeUnread() + ".")
 	case errors.Is(err, errDifferences):
-		differing := len(slices.DeleteFunc(slices.Clone(s.plan.Changes), func(c *apply.Change) bool { return !c.Differs() }))
-		line := "Differences in " + text.Count(differing, "object") + s.countIgnored() + s.describeUnread()
-		if unvalidated := len(s.unvalidated()); unvalidated > 0 && form != "review" {
+		differing := len(slices.DeleteFunc(slices.Clone(n.plan.Changes), func(c *apply.Change) bool { return !c.Differs() }))
+		line := "Differences in " + text.Count(differing, "object") + n.countIgnored() + n.describeUnread()
+		if unvalidated := len(n.unvalidated()); unvalidated > 0 && form != "review" {
 			line += "; " + text.Count(unvalidated, "object") + " not validated"
 		}
 		if form == "unified" || form == "external" { // these have no place to say so
-			s.printGrouped("differs", "differ", func(c *apply.Change) []string {
+			n.printGrouped("differs", "differ", func(c *apply.Change) []string {
 				return slices.DeleteFunc(diffObject(c).Notes, func(note string) bool { return note != onlyMarks })
 			})
 		}
-		s.console.say(line + ".")
+		n.console.say(line + ".")
 	case errors.Is(err, apply.ErrFailed), errors.Is(err, apply.ErrRefused):
-		s.console.say(s.countProblems() + ". Apply would write nothing.")
-		s.printWayOut()
+		n.console.say(n.countProblems() + ". Apply would write nothing.")
+		n.printWayOut()
 	}
 }
 

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -15,29 +14,29 @@ import (
 
 // printWayOut prints what gets past the problems that stopped the run: first the rules,
 // which are for the objects concerned alone, and then the flags, which are for all.
-func (s *session) printWayOut() {
-	stoppers := slices.DeleteFunc(slices.Clone(s.problems()), func(p apply.Problem) bool { return p.Severity == apply.Warning })
+func (n *narrator) printWayOut() {
+	stoppers := slices.DeleteFunc(slices.Clone(n.problems()), func(p apply.Problem) bool { return !stops(p) })
 	rules := rulesFor(stoppers)
 	if rules != nil {
-		s.console.say("To settle this for just the objects concerned, add these rules to a file and pass it with --rules FILE:")
+		n.console.say("To settle this for just the objects concerned, add these rules to a file and pass it with --rules FILE:")
 		for _, line := range append([]string{"rules:"}, rules...) {
-			s.console.say("  " + line)
+			n.console.say("  " + line)
 		}
 	}
 	flags, coverAll := flagsFor(stoppers)
 	switch {
 	case flags == nil:
 		return
-	case !coverAll && s.options.Operation == apply.Adopt:
-		s.console.say("Mend what no flag covers. If the other differences are to stay, then run:")
+	case !coverAll && n.isAdoption:
+		n.console.say("Mend what no flag covers. If the other differences are to stay, then run:")
 	case !coverAll:
 		return
 	case rules != nil:
-		s.console.say("Or, to override every such guard in this run:")
+		n.console.say("Or, to override every such guard in this run:")
 	default:
-		s.console.say("If that is what you want, run:")
+		n.console.say("If that is what you want, run:")
 	}
-	s.console.say(fmt.Sprintf("  %s %s %s", s.name, shellWords(withoutCredentials(s.args)), strings.Join(flags, " ")))
+	n.console.say("  " + n.commandLine + " " + strings.Join(flags, " "))
 }
 
 func flagsFor(problems []apply.Problem) (flags []string, coverAll bool) {
