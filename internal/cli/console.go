@@ -21,7 +21,7 @@ type console struct {
 	mutex          sync.Mutex
 	stdout, stderr io.Writer
 	color          choice
-	status         status
+	status         statusLine
 	pause          pause
 }
 

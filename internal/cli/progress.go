@@ -9,9 +9,9 @@ import (
 	"github.com/kapply/kapply/pkg/apply"
 )
 
-// status is the line that shows progress. On a terminal it is redrawn in place;
+// statusLine is the line that shows progress. On a terminal it is redrawn in place;
 // elsewhere it is printed now and then, so that a CI log shows signs of life.
-type status struct {
+type statusLine struct {
 	progress apply.Progress
 	started  time.Time
 	waiting  map[string]string // why each object is not ready
@@ -27,7 +27,7 @@ func (c *console) startProgress() {
 	if width > 0 {
 		interval = 200 * time.Millisecond
 	}
-	c.status = status{progress: apply.Progress{Phase: apply.Reading}, started: time.Now(), waiting: map[string]string{}}
+	c.status = statusLine{progress: apply.Progress{Phase: apply.Reading}, started: time.Now(), waiting: map[string]string{}}
 	var timer *time.Timer
 	timer = time.AfterFunc(interval, func() {
 		c.mutex.Lock()

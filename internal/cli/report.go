@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/kapply/kapply/internal/text"
 	"github.com/kapply/kapply/pkg/apply"
 	"github.com/kapply/kapply/pkg/diff"
 )
@@ -111,16 +109,6 @@ func (s *session) writeReport(command *cobra.Command, outcome error, files ...st
 		return fmt.Errorf("writing the report: %w", err)
 	}
 	return outcome
-}
-
-// escapeControls keeps line breaks. Its escapes are valid in a JSON string, where
-// the encoder leaves DEL, C1 and the bidirectional controls raw.
-func escapeControls(s string) string {
-	lines := strings.Split(s, "\n")
-	for i := range lines {
-		lines[i] = text.Line(lines[i])
-	}
-	return strings.Join(lines, "\n")
 }
 
 func (s *session) newReport(command *cobra.Command, outcome error) (r report, err error) {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -67,14 +66,4 @@ func (v *setView) printTable(rows [][]string) error {
 	}
 	_ = table.Flush()
 	return v.console.output(out.String())
-}
-
-// asJSON returns a document that is safe on a terminal.
-func asJSON[T any](document T) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(document) // it is made of strings, numbers and times
-	return escapeControls(out.String())
 }

@@ -26,7 +26,7 @@ func (c *console) setWaiting(ref apply.Ref, reason string) {
 }
 
 // waitList returns the lines to draw under the status line.
-func (s status) waitList() (lines []string) {
+func (s statusLine) waitList() (lines []string) {
 	const most = 10
 	for _, name := range slices.Sorted(maps.Keys(s.waiting)) {
 		if len(lines) == most {
