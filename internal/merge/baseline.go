@@ -1,6 +1,9 @@
 package merge
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
 )
@@ -58,4 +61,17 @@ func lastAppliedPath() fieldpath.Path { return annotationPath(object.AnnotationL
 
 func annotationPath(key string) fieldpath.Path {
 	return fieldpath.Path{}.Field("metadata").Field("annotations").Field(key)
+}
+
+// historyIsLost reports whether an object of ours no longer tells what was applied to it.
+// A restore from backup resets managedFields, which server-side are the only record. A
+// restore by `kubectl apply` puts the whole object into last-applied.
+func (d *draft) historyIsLost() bool {
+	switch {
+	case d.state == nil:
+		return false
+	case d.wasServerSide():
+		return !slices.ContainsFunc(d.holders.entries(), func(e entry) bool { return e.class == own })
+	}
+	return d.live.Marks.LastApplied == "" || strings.Contains(d.live.Marks.LastApplied, `"`+object.AnnotationState+`":`)
 }

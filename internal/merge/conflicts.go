@@ -3,8 +3,6 @@ package merge
 import (
 	"fmt"
 
-	smd "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
-
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/rules"
@@ -80,31 +78,4 @@ func conflict(path fieldpath.Path, message, forcing string) Finding {
 		f.Rule.Key = rules.KeyForceConflicts
 	}
 	return f
-}
-
-// conflictsInOtherVersions covers the managers that wrote through another API
-// version, where the same field may have another path. Only the server can convert
-// paths, and its answer to a dry run shows what each of them would lose.
-func (h *holders) conflictsInOtherVersions(answer *object.Live) []Finding {
-	if h == nil || !h.refuseConflicts {
-		return nil
-	}
-	var findings []Finding
-	after := &holders{live: answer}
-	var finder fieldpath.Finder
-	for _, e := range h.entries() {
-		if e.class != foreign || e.APIVersion == answer.Content["apiVersion"] {
-			continue
-		}
-		kept := union(after.entries(), func(a entry) bool { return a.Manager == e.Manager && a.APIVersion == e.APIVersion })
-		e.fields.Difference(kept).Leaves().Iterate(func(lost smd.Path) {
-			path := pathOf(lost)
-			if finder.Value(path, h.live.Content) == nil && path[0].Field != "metadata" { // else it was checked by its path
-				f := conflict(path, fmt.Sprintf("%s was changed by %s, through %s", path, e.describe(), e.APIVersion), "")
-				f.Hint, f.Rule = "--force-conflicts overwrites it", Suggest(rules.KeyForceConflicts, "true")
-				findings = append(findings, f)
-			}
-		})
-	}
-	return findings
 }

@@ -3,9 +3,7 @@ package merge
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/gotype"
 	"github.com/kapply/kapply/internal/object"
 )
@@ -56,65 +54,4 @@ func (d *draft) addDefaultLabels() {
 	if len(labels) > 0 && hasThem {
 		d.want = object.With(d.want, labels, "metadata", "labels")
 	}
-}
-
-// withoutPicked returns a dry run's answer without the values that the server picks anew
-// for each request, and that the real write will therefore not get.
-func withoutPicked(kind string, answer, want, before object.Map) object.Map {
-	paths := map[string][]string{
-		object.Service: {"spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[*].nodePort"},
-		object.Job:     {"spec.selector", "spec.template.metadata.labels.*controller-uid", `spec.template.metadata.labels["*/controller-uid"]`},
-		object.Pod:     {"spec.volumes[name=kube-api-access-*]", "spec.*[*].volumeMounts[name=kube-api-access-*]"},
-	}[kind]
-	var finder fieldpath.Finder
-	for _, rule := range rulesFor(paths) {
-		known := map[string]bool{}
-		for _, site := range slices.Concat(rule.Sites(want, nil, nil), rule.Sites(before, nil, nil)) {
-			known[string(object.Encode(site.Want))] = true
-		}
-		answer = fieldpath.Rewriter{Replace: func(site fieldpath.Site) any {
-			wanted := finder.Value(site.Path, want)
-			if known[string(object.Encode(site.Want))] || !isZero(wanted) && wanted != nil || isHeadless(site.Want) {
-				return site.Want
-			}
-			return nil
-		}}.Rewrite([]fieldpath.Rule{rule}, answer, nil)
-	}
-	return answer
-}
-
-func isHeadless(addresses any) bool { return object.Equal(addresses, []any{"None"}) }
-
-// isFilledPlaceholder recognises an empty value, such as `namespaceSelector: {}`, that a
-// controller has filled. One that a person has filled with kubectl is drift.
-func (m *merger) isFilledPlaceholder(at cursor, want, live any) bool {
-	isEmpty := func(value any) bool { return value != false && value != int64(0) && isZero(value) }
-	if live == nil || !isZero(want) || !isEmpty(want) || at.last != nil && !isEmpty(at.last) {
-		return false
-	}
-	return slices.ContainsFunc(m.entries(), func(e entry) bool {
-		return e.class == foreign && !strings.HasPrefix(e.Manager, "kubectl") && !e.isRestorer && touches(e.fields, at.path)
-	})
-}
-
-// nullsRemove reports whether a null inside an atomic value stands where live has a value.
-func nullsRemove(want, live any) bool {
-	switch want := want.(type) {
-	case nil:
-		return live != nil && !isZero(live)
-	case object.Map:
-		for name, value := range want {
-			if nullsRemove(value, object.Get[any](live, name)) {
-				return true
-			}
-		}
-	case []any:
-		others := object.Get[[]any](live)
-		for i := range min(len(want), len(others)) {
-			if nullsRemove(want[i], others[i]) {
-				return true
-			}
-		}
-	}
-	return false
 }

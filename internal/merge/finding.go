@@ -2,13 +2,9 @@ package merge
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/kapply/kapply/internal/fieldpath"
-	"github.com/kapply/kapply/internal/mask"
-	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/rules"
-	"github.com/kapply/kapply/internal/text"
 )
 
 // Severity says what a finding does to the run.
@@ -72,22 +68,4 @@ func (d *Decision) refuse(code Code, path fieldpath.Path, message, hint string, 
 // Suggest returns a setting for a finding's Rule.
 func Suggest(key, value string) *rules.Setting {
 	return &rules.Setting{Key: key, Values: []string{value}}
-}
-
-// viewer puts an object's values into messages.
-type viewer struct {
-	secrets func() func(fieldpath.Path) bool // found when the first value is shown
-}
-
-func newViewer(masker mask.Masker, want, live object.Map) viewer {
-	return viewer{sync.OnceValue(func() func(fieldpath.Path) bool { return masker.Covers(want, live) })}
-}
-
-// show returns a scalar that is at a path, unless it is secret.
-func (v viewer) show(path fieldpath.Path, value any) (string, bool) {
-	switch value.(type) {
-	case nil, object.Map, []any:
-		return "", false
-	}
-	return text.Cut(string(object.Encode(value)), 60), !v.secrets()(path)
 }

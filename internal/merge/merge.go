@@ -146,41 +146,6 @@ func (m *merger) noteEmptied(at cursor, before, after int) {
 	m.defeatsApply = m.defeatsApply || before > 0 && after == 0 && (at.typ == nil || at.typ.Kind() == gotype.Struct)
 }
 
-// whole merges a scalar, an atomic value, or one that live lacks.
-func (m *merger) whole(at cursor, want, live any) any {
-	hasRemoval := nullsRemove(want, live)
-	want = object.WithoutNulls(want)
-	nearness := compare(at.typ, want, live)
-	switch {
-	case nearness == same:
-		return live
-	case m.isFilledPlaceholder(at, want, live):
-		m.placeholders = append(m.placeholders, at.path)
-		return live
-	case hasRemoval:
-	case nearness == within && m.adopting, nearness < different && m.isAsWeApplied(at, want):
-		if live != nil {
-			m.atomicsLeft = append(m.atomicsLeft, at.path)
-		}
-		return live
-	default:
-		want = withLiveDefaults(at.typ, want, live)
-	}
-	if nearness == within && compare(at.typ, want, live) == same {
-		return live
-	}
-	m.edits = append(m.edits, edit{cursor: at, old: live, new: want})
-	return want
-}
-
-// isAsWeApplied reports whether we applied this very value and nobody has written
-// it since, for that would have taken it from us. What else the live value has is
-// then the server's defaults, and no dry run is needed to know it.
-func (m *merger) isAsWeApplied(at cursor, want any) bool {
-	unchanged := m.base.sameManifest || m.base.exact && m.baseIsOurs() && object.Equal(at.last, want)
-	return unchanged && has(m.of(own), at.path)
-}
-
 // baseIsOurs is false once kubectl has applied over us and replaced last-applied.
 func (m *merger) baseIsOurs() bool {
 	return !m.base.exact || !slices.ContainsFunc(m.entries(), func(e entry) bool {

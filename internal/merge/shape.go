@@ -17,7 +17,7 @@ import (
 type shape struct {
 	*holders
 	root   *gotype.Type
-	schema crdschema.Schema // nil unless there are no managedFields
+	schema crdschema.Schema // nil unless managedFields do not tell
 	finder *fieldpath.Finder
 }
 

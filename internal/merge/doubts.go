@@ -4,26 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	smd "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
-
 	"github.com/kapply/kapply/internal/fieldpath"
 	"github.com/kapply/kapply/internal/gotype"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/text"
 )
-
-// historyIsLost reports whether an object of ours no longer tells what was applied to it.
-// A restore from backup resets managedFields, which server-side are the only record. A
-// restore by `kubectl apply` puts the whole object into last-applied.
-func (d *draft) historyIsLost() bool {
-	switch {
-	case d.state == nil:
-		return false
-	case d.wasServerSide():
-		return !slices.ContainsFunc(d.holders.entries(), func(e entry) bool { return e.class == own })
-	}
-	return d.live.Marks.LastApplied == "" || strings.Contains(d.live.Marks.LastApplied, `"`+object.AnnotationState+`":`)
-}
 
 // unexplained returns the live fields that the manifest lacks and that no other manager
 // is known to have set: each is a default, or has left the manifest.
@@ -90,55 +75,6 @@ func (d *Decision) doubtFindings(fresh object.Map) (findings []Finding) {
 		}
 	}
 	return findings
-}
-
-// appliedInOtherVersion reports whether the manifest has moved to an API version in which
-// some of the fields that were applied have other paths.
-func (d *draft) appliedInOtherVersion() bool {
-	isLost := func(path fieldpath.Path) bool {
-		value := d.finder.Value(path, d.Before)
-		return value == nil && path[0].Field != "metadata"
-	}
-	lost := false
-	if d.state != nil && !d.wasServerSide() {
-		last := d.lastApplied()
-		if last != nil && last["apiVersion"] != d.manifest.APIVersion {
-			d.shape().walk(cursor{typ: d.typ}, last, func(p part, _ bool) { lost = lost || isLost(p.path) })
-		}
-		return lost
-	}
-	for _, e := range d.holders.entries() {
-		if e.class == own && e.APIVersion != d.manifest.APIVersion {
-			e.fields.Iterate(func(path smd.Path) { lost = lost || isLost(pathOf(path)) })
-		}
-	}
-	return lost
-}
-
-// withConvertedFields adds to the baseline the fields that only we can have set, whatever
-// their paths were in the old version. It returns false if another manager may have.
-func (d *draft) withConvertedFields(m *merger) bool {
-	isShared := slices.ContainsFunc(d.holders.entries(), func(e entry) bool {
-		return e.class != own && e.Subresource != "status" && e.APIVersion != d.manifest.APIVersion && touches(e.fields, fieldpath.Path{}.Field("spec"))
-	})
-	if isShared {
-		return false
-	}
-	base := fieldpath.Edit(m.base.content)
-	for _, path := range m.unexplained(d.Before) {
-		if path[0].Field != "metadata" && !touches(m.of(retired), path) && !slices.ContainsFunc(path, func(s fieldpath.Step) bool { return s.IsItem }) {
-			base.Set(path, d.finder.Value(path, d.Before))
-		}
-	}
-	// autoscaling/v1 has no fields for these, and shows them as annotations.
-	for _, name := range []string{"metrics", "behavior"} {
-		path := annotationPath("autoscaling.alpha.kubernetes.io/" + name)
-		if value := d.finder.Value(path, d.Before); value != nil {
-			base.Set(path, value)
-		}
-	}
-	m.base.content = base.Result()
-	return true
 }
 
 // sharedPaths returns what stays although it is still as we applied it. A value that
