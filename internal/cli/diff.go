@@ -48,7 +48,7 @@ kapply diff -f deploy/ -o json | jq -r '.objects[] | select(.action != "unchange
 	}
 	flags := command.Flags()
 	f.addApplyFlags(flags)
-	f.addFullFlag(flags)
+	addFullFlag(flags, &f.full)
 	form = choice{"review", []string{"review", "unified", "json", "markdown", "name"}}
 	flags.VarP(&form, "output", "o", "The form of the diff: review, unified, json, markdown or name")
 	flags.StringVar(&f.report.path, "report", "", "Also write the plan as JSON to this file, for apply --plan")

@@ -87,15 +87,15 @@ func (f *runFlags) addExecuteFlags(command *cobra.Command) {
 	flags.BoolVar(&f.liveDiff, "diff", true, "Show the diff on stderr before writing")
 	flags.BoolVar(&f.confirm, "confirm", false, "Ask on the terminal before writing")
 	flags.StringVar(&f.report.path, "report", "", "Write the results as JSON to this file, or to stdout with -")
-	f.addFullFlag(flags)
+	addFullFlag(flags, &f.full)
 	f.printFlags = genericclioptions.NewPrintFlags("")
 	f.printFlags.AddFlags(command)
 	flags.Lookup("output").Usage = "Print the objects in place of result lines: name, json, yaml, jsonpath=…, go-template=… and kubectl's other forms"
 	flags.Lookup("template").Usage = "The template, or its file, for -o go-template and -o go-template-file"
 }
 
-func (f *runFlags) addFullFlag(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.full, "full", false, "Fold nothing in the diff")
+func addFullFlag(flags *pflag.FlagSet, full *bool) {
+	flags.BoolVar(full, "full", false, "Fold nothing in the diff")
 }
 
 func (f *runFlags) addWaitFlags(flags *pflag.FlagSet) {

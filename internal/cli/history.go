@@ -30,14 +30,15 @@ kapply history --applyset shop -n shop --revision 4`),
 	v := a.newSetView(command)
 	addSetFlags(command.Flags(), &v.set, &v.namespace)
 	revision := command.Flags().Int("revision", 0, "Show how this revision's manifests differ from those before it")
-	full := command.Flags().Bool("full", false, "Fold nothing in the diff")
+	var full bool
+	addFullFlag(command.Flags(), &full)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		client, err := v.connectToSet()
 		switch {
 		case err != nil:
 			return err
 		case command.Flags().Changed("revision"):
-			return v.showRevision(command.Context(), client, *revision, *full)
+			return v.showRevision(command.Context(), client, *revision, full)
 		}
 		return v.listRevisions(command.Context(), client)
 	}

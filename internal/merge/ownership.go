@@ -74,8 +74,7 @@ func (d *draft) leavesForeignSet() bool { return d.isInForeignSet() && d.policy.
 // copied the label to.
 func lostItsState(id object.ID, live *object.Live) bool {
 	_, err := live.Marks.StateOf(id)
-	isChild := live.Owners() != nil || id.Type() == "Endpoints"
-	return live.Marks.Managed != "" && (live.Marks.State == "" || err != nil) && !isChild
+	return live.Marks.Managed != "" && (live.Marks.State == "" || err != nil) && !live.IsChild(id)
 }
 
 // isAutomaticAccount recognises the account that a controller puts into each

@@ -105,8 +105,11 @@ func (l *Live) Annotation(key string) string {
 func (l *Live) HasCopiedMarks(id ID) bool {
 	state, err := l.Marks.StateOf(id)
 	namesAnother := l.Marks.State != "" && state == nil && err == nil
-	return namesAnother || l.Owners() != nil || id.Type() == "Endpoints"
+	return namesAnother || l.IsChild(id)
 }
+
+// IsChild reports whether a controller has made the object id for another.
+func (l *Live) IsChild(id ID) bool { return l.Owners() != nil || id.Type() == "Endpoints" }
 
 // Strip removes from m, in place, the marks and the metadata that the control
 // plane sets. What remains is what a manifest can ask for.
