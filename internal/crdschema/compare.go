@@ -134,15 +134,20 @@ func (c *comparison) addIfAny(kind Kind, path, words string, values []string) {
 
 // missingFrom returns the items of other that list lacks.
 func missingFrom(list, other any) (missing []string) {
-	have, _ := list.([]any)
+	have := map[string]bool{}
+	listed, _ := list.([]any)
+	for _, item := range listed {
+		have[fmt.Sprintf("%#v", item)] = true
+	}
 	items, _ := other.([]any)
 	for _, item := range items {
-		if !slices.ContainsFunc(have, func(h any) bool { return reflect.DeepEqual(h, item) }) {
-			if item == "" {
-				item = `""`
-			}
-			missing = append(missing, fmt.Sprint(item))
+		if have[fmt.Sprintf("%#v", item)] {
+			continue
 		}
+		if item == "" {
+			item = `""`
+		}
+		missing = append(missing, fmt.Sprint(item))
 	}
 	return missing
 }

@@ -1,7 +1,5 @@
 package crdschema
 
-import "slices"
-
 // Loss is a field of a resource that a new schema has no room for.
 type Loss struct {
 	Path     string
@@ -12,9 +10,10 @@ type Loss struct {
 // A value that was of the wrong type already is not the new schema's doing.
 func Losses(resource map[string]any, before, after Schema) []Loss {
 	var losses []Loss
+	seen := map[Loss]bool{}
 	findLosses("", resource, before, after, func(loss Loss) {
-		if !slices.Contains(losses, loss) {
-			losses = append(losses, loss)
+		if !seen[loss] {
+			losses, seen[loss] = append(losses, loss), true
 		}
 	})
 	return losses

@@ -103,12 +103,14 @@ func metadataOf(content object.Map) (metadata *metav1.ObjectMeta, unknown []stri
 // newFaults leaves out those that the live object has too, which a server lets stand.
 func newFaults(c *plan.Change, validator *crdschema.Validator) (faults field.ErrorList) {
 	before, after := c.BeforeAndAfter()
-	var old field.ErrorList
+	isOld := map[[2]string]bool{}
 	if before != nil {
-		old = validator.Faults(before)
+		for _, fault := range validator.Faults(before) {
+			isOld[[2]string{fault.Field, fault.Detail}] = true
+		}
 	}
 	for _, fault := range validator.Faults(after) {
-		if !slices.ContainsFunc(old, func(e *field.Error) bool { return e.Field == fault.Field && e.Detail == fault.Detail }) {
+		if !isOld[[2]string{fault.Field, fault.Detail}] {
 			faults = append(faults, fault)
 		}
 	}
