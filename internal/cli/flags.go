@@ -41,7 +41,7 @@ func (f *runFlags) addInputFlags(flags *pflag.FlagSet) {
 }
 
 func (f *runFlags) addRunFlags(flags *pflag.FlagSet) {
-	flags.IntVar(&f.options.Concurrency, "concurrency", apply.DefaultConcurrency, "How many requests to have in flight")
+	flags.IntVar(&f.options.Concurrency, "concurrency", apply.DefaultConcurrency, "How many requests to have in flight; if not given, up to 128 for a distant cluster")
 	flags.BoolVar(&f.preflight, "preflight", true, "Send every write as a dry run first")
 	addSetFlags(flags, &f.options.Set, &f.options.SetNamespace)
 	f.release.addTo(flags)

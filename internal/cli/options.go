@@ -26,6 +26,9 @@ func (f *runFlags) complete(command *cobra.Command, namespace string) error {
 	if o.Concurrency < 1 {
 		return usage("--concurrency must be at least 1", "")
 	}
+	if !command.Flags().Changed("concurrency") {
+		o.Concurrency = 0
+	}
 	if f.defaultNamespace != "" && namespace != "" {
 		return usage("--default-namespace cannot be combined with -n", "-n refuses objects of other namespaces and --default-namespace does not; keep one")
 	}

@@ -59,8 +59,9 @@ type run struct {
 }
 
 func newRun(connection *kube.Client, p *plan.Plan, set Set, events Events) *run {
+	client := remote.NewClient(connection, p.Options)
 	r := &run{
-		plan: p, client: remote.NewClient(connection, p.Options), limiter: work.NewLimiter(p.Options.Concurrency),
+		plan: p, client: client, limiter: client.NewLimiter(),
 		meter: events.Meter, ledger: newLedger(p, events.OnOutcome),
 	}
 	if p.Set != nil {

@@ -8,7 +8,6 @@ import (
 	"github.com/kapply/kapply/internal/plan"
 	"github.com/kapply/kapply/internal/ready"
 	"github.com/kapply/kapply/internal/remote"
-	"github.com/kapply/kapply/internal/work"
 )
 
 // Readiness is how an object is doing at one moment.
@@ -21,7 +20,7 @@ type Readiness struct {
 // Survey judges live objects as a wait would, but only once.
 func Survey(ctx context.Context, client *remote.Client, changes []*plan.Change) []Readiness {
 	states, unready := make([]Readiness, len(changes)), map[int]ready.Verdict{}
-	diagnoser := newDiagnoser(client.Kube, work.NewLimiter(client.Options.Concurrency), changes)
+	diagnoser := newDiagnoser(client.Kube, client.NewLimiter(), changes)
 	for i, c := range changes {
 		verdict := ready.Verdict{State: ready.Ready}
 		if order.HasReadiness(c) {

@@ -32,7 +32,8 @@ type retrier struct {
 	window   time.Duration // how long one request is tried again
 	answered atomic.Bool
 	uplink   atomic.Int64 // the bytes of the requests that have no answer yet
-	gaveUp   sync.Map     // API group, or wholeServer, to error
+	distance distance
+	gaveUp   sync.Map // API group, or wholeServer, to error
 }
 
 const wholeServer = "/"
@@ -78,7 +79,7 @@ func (r *retrier) do(ctx context.Context, group string, outlivesCtx bool, try fu
 			return true, err
 		}
 		a := &attempt{number: number, silence: silence, uplink: &r.uplink}
-		err = a.run(ctx, outlivesCtx, try)
+		err = a.run(r.distance.measuring(ctx), outlivesCtx, try)
 		if err == nil || isStatus(err) {
 			r.answered.Store(true)
 		}

@@ -58,10 +58,11 @@ type Options struct {
 	WarningsAsErrors bool
 	KeepObjects      bool
 
-	Concurrency int
-	Wait        bool
-	Logs        bool
-	Timeout     time.Duration
+	Concurrency      int
+	FixedConcurrency bool // else it grows with the round trip
+	Wait             bool
+	Logs             bool
+	Timeout          time.Duration
 
 	Version string // of kapply, for a set's parent
 }

@@ -36,10 +36,11 @@ type Input struct {
 func Build(ctx context.Context, connection *kube.Client, given Input, options *plan.Options, meter *progress.Meter) (*plan.Plan, error) {
 	input := identify(given.Objects, options)
 	input.unselected.Insert(given.Untouched...)
+	client := remote.NewClient(connection, options)
 	t := tools{
-		Client:     remote.NewClient(connection, options),
+		Client:     client,
 		discovery:  connection.Discover(ctx, versionsOf(input.changes)),
-		limiter:    work.NewLimiter(options.Concurrency),
+		limiter:    client.NewLimiter(),
 		compressor: &retain.Compressor{},
 		meter:      meter,
 	}

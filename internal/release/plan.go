@@ -17,7 +17,6 @@ import (
 	"github.com/kapply/kapply/internal/planner"
 	"github.com/kapply/kapply/internal/progress"
 	"github.com/kapply/kapply/internal/remote"
-	"github.com/kapply/kapply/internal/work"
 	"github.com/kapply/kapply/pkg/split"
 )
 
@@ -31,10 +30,12 @@ type Request struct {
 	OnLockWait func(applyset.Lock)
 }
 
-func (r Request) store() applyset.Store { return remote.NewClient(r.Kube, r.Options).Set() }
+func (r Request) client() *remote.Client { return remote.NewClient(r.Kube, r.Options) }
+
+func (r Request) store() applyset.Store { return r.client().Set() }
 
 func (r Request) archive() history.Archive {
-	return history.Archive{Store: r.store(), Limiter: work.NewLimiter(r.Options.Concurrency)}
+	return history.Archive{Store: r.store(), Limiter: r.client().NewLimiter()}
 }
 
 func (r Request) patience() applyset.Patience {

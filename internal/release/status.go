@@ -17,7 +17,6 @@ import (
 	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
-	"github.com/kapply/kapply/internal/remote"
 	"github.com/kapply/kapply/internal/retain"
 	"github.com/kapply/kapply/internal/rules"
 )
@@ -34,7 +33,7 @@ func (r Request) Status(ctx context.Context) (Summary, []execute.Readiness, erro
 	if err != nil {
 		return set, nil, explain.While("looking for the set's members", err).Err()
 	}
-	states := execute.Survey(ctx, remote.NewClient(r.Kube, r.Options), members)
+	states := execute.Survey(ctx, r.client(), members)
 	present := plan.ByID(members)
 	for _, e := range expected {
 		if present[e.ID] == nil && mustExist(e) {

@@ -13,6 +13,7 @@ import (
 	"github.com/kapply/kapply/internal/merge"
 	"github.com/kapply/kapply/internal/object"
 	"github.com/kapply/kapply/internal/plan"
+	"github.com/kapply/kapply/internal/work"
 )
 
 // Client is a connection with a run's options. It is safe for concurrent use.
@@ -29,6 +30,14 @@ type Client struct {
 // NewClient makes no request.
 func NewClient(connection *kube.Client, options *plan.Options) *Client {
 	return &Client{Kube: connection, Options: options, Merge: &merge.Planner{Policy: options.Merge}}
+}
+
+// NewLimiter returns a bound on the requests in flight.
+func (c *Client) NewLimiter() *work.Limiter {
+	if c.Options.FixedConcurrency {
+		return work.NewLimiter(c.Options.Concurrency)
+	}
+	return work.NewVaryingLimiter(func() int { return c.Kube.Concurrency(c.Options.Concurrency) })
 }
 
 // Set returns the store of the run's set, which it must have.

@@ -16,13 +16,16 @@ const capacity = 3 << 19
 // Limiter is a bound that several groups can share. A task must not wait for
 // another task of the same Limiter.
 type Limiter struct {
-	room      *semaphore.Weighted
-	minWeight int // of a task, which is what bounds their number
+	room  *semaphore.Weighted
+	tasks func() int
 }
 
 // NewLimiter allows up to tasks at once, and fewer when they are large.
-func NewLimiter(tasks int) *Limiter {
-	return &Limiter{room: semaphore.NewWeighted(capacity), minWeight: max(capacity/tasks, 1)}
+func NewLimiter(tasks int) *Limiter { return NewVaryingLimiter(func() int { return tasks }) }
+
+// NewVaryingLimiter asks for that number as each task starts.
+func NewVaryingLimiter(tasks func() int) *Limiter {
+	return &Limiter{room: semaphore.NewWeighted(capacity), tasks: tasks}
 }
 
 // Group is tasks that are waited for together.
@@ -37,7 +40,8 @@ func (l *Limiter) Group() *Group { return &Group{limiter: l} }
 // Go starts a task of size bytes when there is room. If ctx ends first, the task
 // never runs.
 func (g *Group) Go(ctx context.Context, size int, task func()) {
-	weight := int64(min(max(size, g.limiter.minWeight), capacity))
+	// The least that a task weighs is what bounds their number.
+	weight := int64(min(max(size, capacity/g.limiter.tasks(), 1), capacity))
 	if err := g.limiter.room.Acquire(ctx, weight); err != nil {
 		return
 	}

@@ -124,7 +124,7 @@ type Options struct {
 	WarningsAsErrors bool // of the server's warnings
 	KeepObjects      bool // for [Change.Object]
 
-	Concurrency int           // requests at once
+	Concurrency int           // requests at once; if 0, the default, and up to 128 for a distant cluster
 	Wait        bool          // until every object is ready, and what is deleted is gone
 	Timeout     time.Duration // of each wait
 	Logs        bool          // a failed wait has the last lines of the failing container
@@ -180,7 +180,8 @@ func (o Options) parse() (*plan.Options, error) {
 		Validation: string(cmp.Or(o.Validation, ValidationStrict)),
 		Parent:     parent, Prune: o.Prune, MaxPrune: maxPrune, AllowEmpty: o.AllowEmpty, AllowDataLoss: o.AllowDataLoss,
 		DryRun: o.DryRun || o.Preview, SkipPreflight: o.SkipPreflight, Preview: o.Preview, WarningsAsErrors: o.WarningsAsErrors, KeepObjects: o.KeepObjects,
-		Concurrency: cmp.Or(o.Concurrency, DefaultConcurrency), Wait: o.Wait || o.RollbackOnFailure, Logs: o.Logs, Timeout: cmp.Or(o.Timeout, DefaultTimeout),
+		Concurrency: cmp.Or(o.Concurrency, DefaultConcurrency), FixedConcurrency: o.Concurrency > 0,
+		Wait: o.Wait || o.RollbackOnFailure, Logs: o.Logs, Timeout: cmp.Or(o.Timeout, DefaultTimeout),
 		Version: Version(),
 	}
 	if parent != nil {
