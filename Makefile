@@ -38,7 +38,7 @@ demo: build
 	PATH="$(CURDIR)/bin:$$PATH" go run ./internal/tools/withcluster bash testdata/demo/demo.sh
 
 # MANIFESTS is a folder of real CRDs; BENCH_FLAGS can pick workloads: -only Rerun -runs 5
-bench: build
+bench: build bin/helm
 	go run ./internal/tools/bench -manifests "$(MANIFESTS)" $(BENCH_FLAGS)
 
 chaos:

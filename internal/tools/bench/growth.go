@@ -22,7 +22,7 @@ func growthWorkloads() (rows []workload) {
 	} {
 		for _, count := range []int{400, 4000} {
 			rows = append(rows, workload{
-				name: "Growth: " + fmt.Sprintf(w.name, count), alone: true,
+				name:  "Growth: " + fmt.Sprintf(w.name, count),
 				round: func(t *tool, round int) (sample, error) { return w.round(t, round, count) },
 			})
 		}

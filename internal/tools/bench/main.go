@@ -1,5 +1,5 @@
-// Command bench runs the kapply and kubectl binaries in turn against one real
-// control plane, and prints a Markdown table. docs/performance.md has the method.
+// Command bench runs kapply, kubectl and Helm in turn against one real control plane,
+// and prints a Markdown table. docs/performance.md has the method.
 package main
 
 import (
@@ -18,7 +18,8 @@ type bench struct {
 	cluster   *testcluster.Cluster
 	dir       string
 	kapply    string
-	baseline  string // another kapply, which takes the place of kubectl
+	helm      string
+	baseline  string // another kapply, which takes the place of the peers
 	manifests string
 	runs      int
 	tenants   int
@@ -40,11 +41,12 @@ func main() {
 func run() (err error) {
 	b := &bench{}
 	flag.StringVar(&b.kapply, "kapply", "bin/kapply", "the binary to measure")
-	flag.StringVar(&b.baseline, "baseline", "", "another kapply binary to compare with, in place of kubectl")
+	flag.StringVar(&b.helm, "helm", "bin/helm", "the Helm to compare with")
+	flag.StringVar(&b.baseline, "baseline", "", "another kapply binary to compare with, in place of kubectl and Helm")
 	flag.StringVar(&b.manifests, "manifests", "", "a folder of real CRDs, in place of generated ones")
 	flag.IntVar(&b.runs, "runs", 3, "how many runs each median is of")
 	only := flag.String("only", "", "a regular expression that picks workloads by name")
-	alone := flag.Bool("alone", false, "leave kubectl out")
+	alone := flag.Bool("alone", false, "leave the other tools out")
 	flag.Parse()
 	pattern, err := regexp.Compile(*only)
 	if err != nil {
@@ -62,67 +64,58 @@ func run() (err error) {
 	}
 	defer func() { err = errors.Join(err, b.cluster.Stop()) }()
 
-	fmt.Printf("| Workload | Input | %[1]s | kapply | Speed-up | Requests: %[1]s, kapply | Peak RSS: %[1]s, kapply |\n", b.peer())
-	fmt.Println("|---|--:|--:|--:|--:|--:|--:|")
+	columns := []string{kubectl, helm}
+	switch {
+	case *alone:
+		columns = nil
+	case b.baseline != "":
+		columns = []string{baseline}
+	}
+	fmt.Print(heading(columns))
 	for _, w := range b.workloads() {
-		w.alone = w.alone && b.baseline == "" || *alone
-		if pattern.MatchString(w.name) {
-			if err := b.compare(w); err != nil {
-				return fmt.Errorf("%s: %w", w.name, err)
-			}
+		if !pattern.MatchString(w.name) {
+			continue
 		}
+		peers := slices.DeleteFunc(slices.Clone(columns), func(peer string) bool { return peer != baseline && !slices.Contains(w.peers, peer) })
+		medians, err := b.compare(w, peers)
+		if err != nil {
+			return fmt.Errorf("%s: %w", w.name, err)
+		}
+		fmt.Print(row(w.name, columns, medians))
 	}
 	return nil
 }
 
-// peer names the tool that kapply is compared with.
-func (b *bench) peer() string {
-	if b.baseline != "" {
-		return "baseline"
-	}
-	return "kubectl"
-}
-
-// compare measures one workload. The tools take turns, so that a drift in the
-// server's speed hits both.
-func (b *bench) compare(w workload) error {
-	names := []string{"kapply", b.peer()}
-	if w.alone {
-		names = names[:1]
-	}
-	tools := make([]*tool, len(names))
-	samples := map[string][]sample{}
-	for i, name := range names {
-		var err error
-		tools[i], err = b.newTool(name)
+// compare measures one workload, and returns each tool's median. The tools take turns, so
+// that a drift in the server's speed hits all.
+func (b *bench) compare(w workload, peers []string) (map[string]sample, error) {
+	var tools []*tool
+	for _, name := range append([]string{kapply}, peers...) {
+		t, err := b.newTool(name)
 		if err != nil {
-			return err
+			return nil, err
 		}
+		tools = append(tools, t)
 	}
+	samples := map[string][]sample{}
 	for round := range b.runs {
 		for _, t := range tools {
 			s, err := w.round(t, round)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			samples[t.name] = append(samples[t.name], s)
 		}
 	}
-	ours, theirs := median(samples["kapply"]), median(samples[b.peer()])
-	if w.alone {
-		fmt.Printf("| %s | %.1f MB | | %.3f s | | %d | %d MB |\n", w.name, float64(ours.input)/1e6, ours.Time.Seconds(), ours.requests, ours.RSS/1e6)
-		return nil
+	medians := map[string]sample{}
+	for name, all := range samples {
+		medians[name] = median(all)
 	}
-	fmt.Printf("| %s | %.1f MB | %.3f s | %.3f s | %.2f× | %d, %d | %d MB, %d MB |\n", w.name, float64(ours.input)/1e6,
-		theirs.Time.Seconds(), ours.Time.Seconds(), float64(theirs.Time)/float64(ours.Time), theirs.requests, ours.requests, theirs.RSS/1e6, ours.RSS/1e6)
-	return nil
+	return medians, nil
 }
 
 // median returns the sample with the median time, and the highest RSS of all.
 func median(samples []sample) sample {
-	if samples == nil {
-		return sample{}
-	}
 	slices.SortFunc(samples, func(a, b sample) int { return int((a.Time - b.Time) / time.Microsecond) })
 	middle := samples[len(samples)/2]
 	for _, s := range samples {

@@ -5,12 +5,21 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/kapply/kapply/internal/testcluster"
 )
 
-// tool is kapply or kubectl, with an account and a namespace of its own.
+// The tools.
+const (
+	kapply   = "kapply"
+	baseline = "baseline"
+	kubectl  = "kubectl"
+	helm     = "helm"
+)
+
+// tool is one of them, with an account and a namespace of its own.
 type tool struct {
 	*testcluster.User
 	name, binary string
@@ -32,9 +41,11 @@ func (b *bench) newTool(name string) (*tool, error) {
 	relay, err := startRelay(server.Host, 20*time.Millisecond)
 	t := &tool{User: user, name: name, binary: b.kapply, file: filepath.Join(b.dir, user.Name+".yaml"), distant: "https://" + relay}
 	switch name {
-	case "baseline":
+	case baseline:
 		t.binary = b.baseline
-	case "kubectl": // its fastest mode that takes every workload
+	case helm:
+		t.binary = b.helm
+	case kubectl: // its fastest mode that takes every workload
 		t.binary, t.extra = filepath.Join(b.cluster.Binaries, name), []string{"--server-side"}
 	}
 	return t, err
@@ -42,13 +53,13 @@ func (b *bench) newTool(name string) (*tool, error) {
 
 // run measures a command on manifests, and requires an exit code.
 func (t *tool) run(code int, manifests string, args ...string) (sample, error) {
-	if err := os.WriteFile(t.file, []byte(manifests), 0o600); err != nil {
+	command, err := t.command(manifests, args)
+	if err != nil {
 		return sample{}, err
 	}
 	if _, err := t.Requests(); err != nil {
 		return sample{}, err
 	}
-	command := append(append(append([]string{t.binary}, args...), "-f", t.file), t.extra...)
 	s, output, err := measure(t.Env(), command...)
 	if err != nil {
 		return s, err
@@ -59,6 +70,17 @@ func (t *tool) run(code int, manifests string, args ...string) (sample, error) {
 	requests, err := t.Requests()
 	s.requests, s.input = len(requests), len(manifests)
 	return s, err
+}
+
+// command writes the input, and takes the arguments that kapply and kubectl share.
+func (t *tool) command(manifests string, args []string) ([]string, error) {
+	if err := os.WriteFile(t.file, []byte(manifests), 0o600); err != nil {
+		return nil, err
+	}
+	if t.name == helm {
+		return t.helmCommand(manifests, args)
+	}
+	return slices.Concat([]string{t.binary}, args, []string{"-f", t.file}, t.extra), nil
 }
 
 // at returns the arguments for a round trip of 20 ms, or none.

@@ -11,32 +11,34 @@ import (
 type workload struct {
 	name  string
 	round func(t *tool, round int) (sample, error)
-	alone bool // it has no kubectl to compare with
+	peers []string // the other tools that can do it
 }
 
 func (b *bench) workloads() []workload {
+	// Helm has no diff, and a release has to fit into one Secret.
+	both, onlyKubectl := []string{kubectl, helm}, []string{kubectl}
 	rows := []workload{
-		{name: "Rerun of 501 ConfigMaps, one changed", round: rerun("apply", 501, 100, false)},
-		{name: "Rerun of 501 ConfigMaps, one changed, at 20 ms", round: rerun("apply", 501, 100, true)},
-		{name: "The same in a set, with prune, lock and history", round: rerunInSet(501, 100, true)},
-		{name: "`diff` of 501 ConfigMaps, one changed, at 20 ms", round: rerun("diff", 501, 100, true)},
-		{name: "Create 501 ConfigMaps", round: create(501, 100, false)},
-		{name: "Create 501 ConfigMaps at 20 ms", round: create(501, 100, true)},
-		{name: "First install of large CRDs", round: b.installDefinitions(false, false)},
-		{name: "The same, until they are established", round: b.installDefinitions(false, true)},
-		{name: "Rerun of large CRDs", round: b.installDefinitions(true, false)},
-		{name: "Rerun of 10,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 10_000, 1000, false)},
-		{name: "The same in a set, with no history", round: rerunInSet(10_000, 1000, false, "--history", "0"), alone: true},
-		{name: "The same in a set, with history", round: rerunInSet(10_000, 1000, false), alone: true},
-		{name: "`diff` of 10,000 new ConfigMaps, with no dry runs", round: planInWaves(1), alone: true},
-		{name: "The same in 10 waves", round: planInWaves(10), alone: true},
-		{name: "Rerun of 1,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 1000, 1000, false), alone: true},
-		{name: "Create 500 ConfigMaps of 100 KB", round: create(500, 100_000, false), alone: true},
-		{name: "Change all of 500 ConfigMaps of 100 KB", round: changeAll(500, 100_000), alone: true},
-		{name: "Rerun of one List of 10,000 ConfigMaps of 1 KB", round: rerunList, alone: true},
-		{name: "Rerun of 3 Secrets among 5,000 others", round: amongStrangers, alone: true},
-		{name: "Rerun of 500 ConfigMaps in 100 namespaces, at 20 ms", round: spread, alone: true},
-		{name: "`kapply version`", round: version, alone: true},
+		{name: "Rerun of 501 ConfigMaps, one changed", round: rerun("apply", 501, 100, false), peers: both},
+		{name: "Rerun of 501 ConfigMaps, one changed, at 20 ms", round: rerun("apply", 501, 100, true), peers: both},
+		{name: "The same in a set, with prune, lock and history", round: rerunInSet(501, 100, true), peers: both},
+		{name: "`diff` of 501 ConfigMaps, one changed, at 20 ms", round: rerun("diff", 501, 100, true), peers: onlyKubectl},
+		{name: "Create 501 ConfigMaps", round: create(501, 100, false), peers: both},
+		{name: "Create 501 ConfigMaps at 20 ms", round: create(501, 100, true), peers: both},
+		{name: "First install of large CRDs", round: b.installDefinitions(false, false), peers: onlyKubectl},
+		{name: "The same, until they are established", round: b.installDefinitions(false, true), peers: onlyKubectl},
+		{name: "Rerun of large CRDs", round: b.installDefinitions(true, false), peers: onlyKubectl},
+		{name: "Rerun of 10,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 10_000, 1000, false), peers: onlyKubectl},
+		{name: "The same in a set, with no history", round: rerunInSet(10_000, 1000, false, "--history", "0")},
+		{name: "The same in a set, with history", round: rerunInSet(10_000, 1000, false)},
+		{name: "`diff` of 10,000 new ConfigMaps, with no dry runs", round: planInWaves(1)},
+		{name: "The same in 10 waves", round: planInWaves(10)},
+		{name: "Rerun of 1,000 ConfigMaps of 1 KB, one changed", round: rerun("apply", 1000, 1000, false)},
+		{name: "Create 500 ConfigMaps of 100 KB", round: create(500, 100_000, false)},
+		{name: "Change all of 500 ConfigMaps of 100 KB", round: changeAll(500, 100_000)},
+		{name: "Rerun of one List of 10,000 ConfigMaps of 1 KB", round: rerunList},
+		{name: "Rerun of 3 Secrets among 5,000 others", round: amongStrangers},
+		{name: "Rerun of 500 ConfigMaps in 100 namespaces, at 20 ms", round: spread},
+		{name: "`kapply version`", round: version},
 	}
 	return append(rows, growthWorkloads()...)
 }
@@ -69,13 +71,13 @@ func rerun(command string, count, size int, distant bool) func(*tool, int) (samp
 	}
 }
 
-// rerunInSet gives kubectl no set, which is the least that it could do.
+// rerunInSet gives kubectl no set, which is the least that it could do. Helm always has a release.
 func rerunInSet(count, size int, distant bool, flags ...string) func(*tool, int) (sample, error) {
 	return func(t *tool, round int) (sample, error) {
 		if err := once(round, t.warming(distant)); err != nil {
 			return sample{}, err
 		}
-		if round == 0 && t.name != "kubectl" {
+		if round == 0 && t.name != kubectl {
 			t.extra = append([]string{"--applyset", "configmap/set", "-n", t.Name, "--prune"}, flags...)
 		}
 		if err := once(round, t.applying(configMaps("cm", count, size, 0))); err != nil {
@@ -131,7 +133,7 @@ func (b *bench) installDefinitions(again, established bool) func(*tool, int) (sa
 		}
 		letServerRest()
 		s, err := t.run(0, manifests, "apply")
-		if established && err == nil && t.name == "kubectl" { // kapply has waited by itself
+		if established && err == nil && t.name == kubectl { // kapply has waited by itself
 			var wait sample
 			wait, _, err = measure(t.Env(), t.binary, "wait", "--for=condition=Established", "-f", t.file)
 			s.Time += wait.Time

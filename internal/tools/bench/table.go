@@ -1,0 +1,30 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// heading starts a table that has a column for each peer. Requests and memory are in the
+// order of the times.
+func heading(peers []string) string {
+	cells := append(append([]string{"Workload", "Input", kapply}, peers...), "Requests", "Peak RSS in MB")
+	return "| " + strings.Join(cells, " | ") + " |\n|---|" + strings.Repeat("--:|", len(cells)-1) + "\n"
+}
+
+// row gives each peer's time also as a multiple of kapply's.
+func row(name string, peers []string, medians map[string]sample) string {
+	ours := medians[kapply]
+	cells := []string{name, fmt.Sprintf("%.1f MB", float64(ours.input)/1e6), fmt.Sprintf("%.3f s", ours.Time.Seconds())}
+	requests, memory := fmt.Sprint(ours.requests), fmt.Sprint(ours.RSS/1e6)
+	for _, peer := range peers {
+		theirs, hasRun := medians[peer]
+		if !hasRun {
+			cells = append(cells, "")
+			continue
+		}
+		cells = append(cells, fmt.Sprintf("%.2f s, %.2f×", theirs.Time.Seconds(), float64(theirs.Time)/float64(ours.Time)))
+		requests, memory = fmt.Sprint(requests, ", ", theirs.requests), fmt.Sprint(memory, ", ", theirs.RSS/1e6)
+	}
+	return "| " + strings.Join(append(cells, requests, memory), " | ") + " |\n"
+}
