@@ -15,6 +15,8 @@ func growthWorkloads() (rows []workload) {
 		{"a new Secret of %d keys", secretKeys},
 		{"one object, written %d times", repeatedObject},
 		{"an object with %d errors", manyErrors},
+		{"an object with %d unknown fields", unknownFields},
+		{"a keyed list of %d changed items", changedItems},
 		{"an object with %d conflicts", manyConflicts},
 		{"a list of %d defaulted keys", defaultedKeys},
 		{"an object with %d ignored paths", ignoredPaths},
@@ -65,6 +67,22 @@ func repeatedObject(t *tool, _, count int) (sample, error) {
 
 func manyErrors(t *tool, _, count int) (sample, error) {
 	return t.diffWithoutDryRun(2, wideConfigMap(count, "1"))
+}
+
+func widePod(count int, fields string) string {
+	return "{apiVersion: v1, kind: PodTemplate, metadata: {name: wide}, template: {spec: {containers: [{name: c, image: i, env: [" +
+		entries(count, "{name: E$I, "+fields+"}") + "]}]}}}"
+}
+
+func unknownFields(t *tool, _, count int) (sample, error) {
+	return t.diffWithoutDryRun(1, widePod(count, "vals: v"))
+}
+
+func changedItems(t *tool, round, count int) (sample, error) {
+	if err := once(round, t.applying(widePod(count, "value: old"))); err != nil {
+		return sample{}, err
+	}
+	return t.diffWithoutDryRun(1, widePod(count, "value: new"))
 }
 
 func manyConflicts(t *tool, round, count int) (sample, error) {
