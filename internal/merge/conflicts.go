@@ -29,7 +29,11 @@ func findConflicts(v viewer, m *merger, merged object.Map) []Finding {
 			}
 			wanted := m.finder.Value(p.path, merged)
 			for _, change := range fieldpath.Compare(p.path, p.value, wanted) {
-				findings = append(findings, conflictOver(v, change, holder))
+				f := conflictOver(v, change, holder)
+				if e.displaced {
+					f = withoutIgnoreHint(f)
+				}
+				findings = append(findings, f)
 			}
 		})
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kapply/kapply/internal/object"
+	"github.com/kapply/kapply/internal/rules"
 )
 
 // displaced returns the live fields of a struct that cannot stay now that the merge has
@@ -21,6 +22,20 @@ func displaced(at cursor, want, merged object.Map) (names []string) {
 		}
 	}
 	return names
+}
+
+// displace removes a value that cannot stay beside the manifest's.
+func (m *merger) displace(at cursor, live any) any {
+	m.remove(at, live)
+	m.edits[len(m.edits)-1].displaced = true
+	return nil
+}
+
+// withoutIgnoreHint is for the conflict over such a value. Ignoring it would leave the object invalid.
+func withoutIgnoreHint(f Finding) Finding {
+	f.Hint = "it cannot stay beside what the manifest sets; to keep it, put it into the manifest in place of that, or else --force-conflicts removes it"
+	f.Rule.Key = rules.KeyForceConflicts
+	return f
 }
 
 // mirrorAccount keeps the two names that a Pod spec has for its ServiceAccount in step, in

@@ -39,6 +39,7 @@ type edit struct {
 	old, new   any
 	reorder    bool   // old and new are the keys of a list's items
 	implied    bool   // it follows from another edit, and is no conflict of its own
+	displaced  bool   // the server refuses it beside a value of the manifest
 	insistedBy string // a manager that applies the item which is removed
 }
 
@@ -132,7 +133,7 @@ func (m *merger) fields(at cursor, want, live object.Map) object.Map {
 	}
 	if len(m.edits) > editsBefore {
 		for _, name := range displaced(at, want, out) {
-			set(name, m.remove(at.field(name), live[name]))
+			set(name, m.displace(at.field(name), live[name]))
 			m.defeatsApply = true
 		}
 		m.mirrorAccount(at, want, live, out)

@@ -131,7 +131,7 @@ func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
 			if place := live.cursor(next); place.last != nil {
 				item = m.drop(place, item)
 			} else if len(want.keys) > len(shared) && isDisplaced(item) {
-				item = m.remove(place, item)
+				item = m.displace(place, item)
 			}
 			if item != nil {
 				out = append(out, item)
