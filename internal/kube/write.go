@@ -43,6 +43,11 @@ func (c *Client) Patch(ctx context.Context, t Target, body []byte, o WriteOption
 
 // Apply sends a forced server-side apply.
 func (c *Client) Apply(ctx context.Context, t Target, body []byte, o WriteOptions) (Answer, error) {
+	if IsBuiltIn(t.Group) {
+		// An apply fails on an unknown field in any case. All that validation adds is a second
+		// parse of the YAML in search of repeated keys, which an encoded map cannot have.
+		o.Validation = metav1.FieldValidationIgnore
+	}
 	r := o.request(http.MethodPatch, t, string(types.ApplyYAMLPatchType), escapeForYAML(body))
 	r.query.Set("force", "true")
 	return c.fetch(ctx, r)
