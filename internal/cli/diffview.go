@@ -127,6 +127,8 @@ func (v diffView) showDiff(ctx context.Context, form string) error {
 	out := v.console.stdout
 	objects, options := v.diffObjects(out, form == "review" || form == "markdown")
 	switch form {
+	case "markdown":
+		options.Warnings = v.warnings()
 	case "json":
 		return nil // it is written last, with the exit code
 	case "external":
@@ -144,4 +146,11 @@ func (v diffView) showDiff(ctx context.Context, form string) error {
 		"review": diff.Review, "unified": diff.Unified, "markdown": diff.Markdown,
 	}[form]
 	return v.console.write(out, func(w io.Writer) error { return view(w, objects, options) })
+}
+
+func (v diffView) warnings() (lines []string) {
+	for _, p := range foldRepeats(slices.DeleteFunc(slices.Clone(v.problems()), stops)) {
+		lines = append(lines, describe(p))
+	}
+	return lines
 }

@@ -30,7 +30,11 @@ func Markdown(w io.Writer, objects iter.Seq[Object], options Options) error {
 	}
 	out := "### " + r.counts() + "\n"
 	var parts []rendered
-	for _, p := range r.sections() {
+	sections := r.sections()
+	if options.Warnings != nil {
+		sections = append(sections, part{name: "Warnings", urgent: true, blocks: [][]line{styled(danger, options.Warnings)}})
+	}
+	for _, p := range sections {
 		parts = append(parts, rendered{slices.Index([]bool{p.urgent, p.sensitive, true}, true), p.rows()})
 	}
 	slices.SortStableFunc(parts, func(a, b rendered) int { return cmp.Or(a.rank-b.rank, len(a.rows)-len(b.rows)) })

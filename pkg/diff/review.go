@@ -20,6 +20,8 @@ type Options struct {
 	// which: for a caller that reports those itself.
 	Brief     bool
 	Unchanged int // how many other objects to count as unchanged
+	// Warnings are for Markdown alone, whose reader does not see the caller's other output.
+	Warnings []string
 }
 
 // Review writes the view for a person: the counts, then what is dangerous, then
