@@ -32,6 +32,12 @@ func OwnershipOf(id object.ID, marks object.Marks, set string) (Ownership, *obje
 	return Ours, state, nil
 }
 
+// IsInOtherSet reports whether the live object id is kapply's, in another set than this one.
+func IsInOtherSet(id object.ID, live *object.Live, set string) bool {
+	owner, _, _ := OwnershipOf(id, live.Marks, set)
+	return owner == OtherSet
+}
+
 // checkOwnership reads the state of the live object, and refuses one that is not ours.
 func (d *draft) checkOwnership() {
 	owner, state, err := OwnershipOf(d.manifest.ID, d.live.Marks, d.policy.Set)

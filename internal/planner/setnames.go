@@ -23,14 +23,14 @@ func (t tools) nameOtherSets(ctx context.Context, p plan.Plan) plan.Plan {
 		if !c.Live.Exists() || !c.Action.Writes() || !t.Options.Merge.Upsert && !c.Problems.Has(merge.Foreign) {
 			return c
 		}
-		marks := c.ParseLive().Marks
-		if owner, _, _ := merge.OwnershipOf(c.ID, marks, t.Options.Merge.Set); owner != merge.OtherSet || c.Policy().Shared {
+		live := c.ParseLive()
+		if !merge.IsInOtherSet(c.ID, live, t.Options.Merge.Set) || c.Policy().Shared {
 			return c
 		}
-		if _, isKnown := found[marks.Set]; !isKnown {
-			found[marks.Set] = t.findParent(ctx, marks.Set, c.ID.Namespace)
+		if _, isKnown := found[live.Marks.Set]; !isKnown {
+			found[live.Marks.Set] = t.findParent(ctx, live.Marks.Set, c.ID.Namespace)
 		}
-		return withSetsNamed(c, ours, found[marks.Set], marks.Set)
+		return withSetsNamed(c, ours, found[live.Marks.Set], live.Marks.Set)
 	})
 	return p
 }

@@ -29,14 +29,18 @@ func (r Request) Status(ctx context.Context) (Summary, []execute.Readiness, erro
 		return set, nil, err
 	}
 	expected, _ := r.archive().Load(ctx, set.Record.History.Latest())
-	members, err := r.members(ctx, set.Record.Scope, history.Book(expected))
+	catalog, err := r.Kube.Catalog(ctx)
+	var members []*plan.Change
+	if err == nil {
+		members, err = r.members(ctx, catalog, set.Record.Scope, history.Book(expected))
+	}
 	if err != nil {
 		return set, nil, explain.While("looking for the set's members", err).Err()
 	}
 	states := execute.Survey(ctx, r.client(), members)
 	present := plan.ByID(members)
 	for _, e := range expected {
-		if present[e.ID] == nil && mustExist(e) {
+		if present[e.ID] == nil && mustExist(e) && !r.hasMovedAway(ctx, catalog, e.ID) {
 			states = append(states, execute.Readiness{ID: e.ID, Reason: fmt.Sprintf("it is in revision %d, and not among the set's members", set.Record.History.Latest().Number)})
 		}
 	}
@@ -52,11 +56,19 @@ func mustExist(e history.Entry) bool {
 	return e.Omitted != history.Spared && !rules.IsRunnable(e.ID) && !policy.Shared && policy.Occasion == rules.EveryRun
 }
 
-func (r Request) members(ctx context.Context, scope applyset.Scope, book rules.Book) (members []*plan.Change, err error) {
-	catalog, err := r.Kube.Catalog(ctx)
-	if err != nil {
-		return nil, err
+// hasMovedAway reports whether another set has taken an object over. That leaves no trace in
+// this set's history.
+func (r Request) hasMovedAway(ctx context.Context, catalog kube.Catalog, id object.ID) bool {
+	resource, isServed := catalog.Find(id.GroupKind())
+	if !isServed {
+		return false
 	}
+	data, _ := r.Kube.Get(ctx, kube.Target{Resource: resource, Namespace: id.Namespace, Name: id.Name}, kube.MetadataOnly)
+	live, err := object.ParseLive(data) // which fails if it is absent, or could not be read
+	return err == nil && merge.IsInOtherSet(id, live, r.Options.Merge.Set)
+}
+
+func (r Request) members(ctx context.Context, catalog kube.Catalog, scope applyset.Scope, book rules.Book) (members []*plan.Change, err error) {
 	for _, kind := range sets.List(scope.Kinds) {
 		resource, err := catalog.FindAvailable(schema.ParseGroupKind(kind))
 		namespaces := sets.List(scope.Namespaces)
