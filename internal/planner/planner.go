@@ -50,6 +50,7 @@ func Build(ctx context.Context, connection *kube.Client, given Input, options *p
 	for _, step := range []func(context.Context, plan.Plan) plan.Plan{
 		newResolver(t, p.Changes).resolveKinds,
 		reader{t}.readAndDecide,
+		leaveWhatHasMoved,
 		settleOccasions,
 		placer{t, input.unselected}.placeInOrder,
 		t.checkParent,
@@ -67,7 +68,7 @@ func Build(ctx context.Context, connection *kube.Client, given Input, options *p
 		}
 	}
 	p.Changes = revise(p.Changes, withStrayCharactersShown)
-	p = withProblems(p, slices.Concat(unmatchedPaths(p), unmatchedEntries(p, input), missingFromAdoption(p), unawaitedMarks(p))...)
+	p = withProblems(p, slices.Concat(unmatchedPaths(p), unmatchedEntries(p, input), missingFromAdoption(p), unawaitedMarks(p), unstoredRollback(p))...)
 	p.Steps = order.Steps(&p, nil)
 	return &p, nil
 }
