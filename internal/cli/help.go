@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,19 +28,22 @@ func flagGroups() []flagGroup {
 // groupHelp replaces cobra's one long list of flags. Those for the connection go behind a
 // command, as in kubectl.
 func (a *app) groupHelp(root *cobra.Command) {
+	width := terminalWidth(a.console.stdout) // 0 wraps nothing
 	root.AddCommand(&cobra.Command{
 		Use: "options", Short: "List the flags that every command takes, such as --context", Example: a.examples("\nkapply options"), Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return a.console.output(root.PersistentFlags().FlagUsages()) },
+		RunE: func(*cobra.Command, []string) error {
+			return a.console.output(root.PersistentFlags().FlagUsagesWrapped(width))
+		},
 	})
 	cobra.AddTemplateFunc("groupedFlags", groupedFlags)
 	beforeFlags, _, _ := strings.Cut(root.UsageTemplate(), "{{if .HasAvailableLocalFlags}}")
-	root.SetUsageTemplate(beforeFlags + `{{groupedFlags .}}
+	root.SetUsageTemplate(beforeFlags + "{{groupedFlags . " + strconv.Itoa(width) + `}}
 
 Use "{{.Root.CommandPath}} options" for the connection flags, such as --context and --kubeconfig.
 `)
 }
 
-func groupedFlags(command *cobra.Command) string {
+func groupedFlags(command *cobra.Command, width int) string {
 	groups := flagGroups()
 	members := make([]pflag.FlagSet, len(groups))
 	command.InheritedFlags() // which merges them into Flags
@@ -56,7 +60,7 @@ func groupedFlags(command *cobra.Command) string {
 	var out strings.Builder
 	for i, group := range groups {
 		if members[i].HasAvailableFlags() {
-			fmt.Fprintf(&out, "\n\n%s:\n%s", group.title, strings.TrimRight(members[i].FlagUsages(), " \n"))
+			fmt.Fprintf(&out, "\n\n%s:\n%s", group.title, strings.TrimRight(members[i].FlagUsagesWrapped(width), " \n"))
 		}
 	}
 	return out.String()
