@@ -117,5 +117,6 @@ func (d diagnoser) summary(verdict ready.Verdict, found diagnosis) string {
 // fullText leads with the causes.
 func (d diagnoser) fullText(verdict ready.Verdict, found diagnosis) string {
 	own := d.redactor().Redact(cmp.Or(verdict.Reason, "its status could not be read"))
-	return text.Cut(strings.Join(slices.Concat(found.Causes, []string{own}, found.Circumstances), "; "), 2*explain.MaxMessage)
+	news := slices.DeleteFunc(slices.Clone(found.Circumstances), func(c string) bool { return c == "event "+own })
+	return text.Cut(strings.Join(slices.Concat(found.Causes, []string{own}, news), "; "), 2*explain.MaxMessage)
 }

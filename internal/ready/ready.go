@@ -61,6 +61,9 @@ func Judge(data []byte, expected Expectation) Verdict {
 	if wanted, ok := object.Get[any](content, "spec", "replicas").(int64); ok && v.State != Silent {
 		count := func(field string) int64 { return object.Get[int64](content, "status", field) }
 		v.Reason += fmt.Sprintf("; of %d replicas, %d are updated and %d ready", wanted, count("updatedReplicas"), count("readyReplicas"))
+		if count("replicas") > count("updatedReplicas") && count("readyReplicas") > 0 {
+			v.Reason += ", counting those of the older version"
+		}
 	}
 	return v
 }

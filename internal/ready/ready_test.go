@@ -41,6 +41,8 @@ func TestJudge(t *testing.T) {
 		{"the status of the rollout before", deployment + `status: {observedGeneration: 1, ` + rolledOut + `}`, Waiting, "generation"},
 		{"a rollout under way", deployment + `status: {observedGeneration: 2, replicas: 2, updatedReplicas: 1}`,
 			Waiting, "of 2 replicas, 1 are updated and 0 ready"},
+		{"a rollout whose ready Pods are the old ones", deployment + `status: {observedGeneration: 2, replicas: 4, updatedReplicas: 2, readyReplicas: 2}`,
+			Waiting, "2 ready, counting those of the older version"},
 		{"a rollout past its deadline",
 			deployment + `status: {observedGeneration: 2, conditions: [{type: Progressing, status: "False", reason: ProgressDeadlineExceeded}]}`,
 			Failed, "deadline"},
