@@ -117,6 +117,9 @@ func (r rejection) immutable(p plan.Problem, cause Cause, soleFault bool) plan.P
 	case soleFault && r.options.Operation == plan.Apply:
 		p.Hint, p.Flags = "--force deletes the object and creates it anew", []string{"--force"}
 		p.Rule = merge.Suggest(rules.KeyReplace, "true")
+		if c.ID.Type() == "StatefulSet.apps" {
+			p.Hint += "; the new one takes over its claims, and its Pods if they still fit"
+		}
 	default:
 		p.Hint = "keep the live value, or fix the other errors and let `kapply apply --force` replace the object"
 	}
