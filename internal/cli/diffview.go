@@ -148,9 +148,10 @@ func (v diffView) showDiff(ctx context.Context, form string) error {
 	return v.console.write(out, func(w io.Writer) error { return view(w, objects, options) })
 }
 
-func (v diffView) warnings() (lines []string) {
+func (v diffView) warnings() string {
+	var lines []string
 	for _, p := range foldRepeats(slices.DeleteFunc(slices.Clone(v.problems()), stops)) {
-		lines = append(lines, describe(p))
+		lines = append(lines, text.Line(describe(p)))
 	}
-	return lines
+	return strings.Join(lines, "\n")
 }

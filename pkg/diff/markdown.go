@@ -31,8 +31,9 @@ func Markdown(w io.Writer, objects iter.Seq[Object], options Options) error {
 	out := "### " + r.counts() + "\n"
 	var parts []rendered
 	sections := r.sections()
-	if options.Warnings != nil {
-		sections = append(sections, part{name: "Warnings", urgent: true, blocks: [][]line{styled(danger, options.Warnings)}})
+	if options.Warnings != "" {
+		warnings := styled(danger, strings.Split(options.Warnings, "\n"))
+		sections = append(sections, part{name: "Warnings", urgent: true, blocks: [][]line{warnings}})
 	}
 	for _, p := range sections {
 		parts = append(parts, rendered{slices.Index([]bool{p.urgent, p.sensitive, true}, true), p.rows()})

@@ -20,8 +20,9 @@ type Options struct {
 	// which: for a caller that reports those itself.
 	Brief     bool
 	Unchanged int // how many other objects to count as unchanged
-	// Warnings are for Markdown alone, whose reader does not see the caller's other output.
-	Warnings []string
+	// Warnings has one on each line. Only Markdown shows them, since its reader does not see
+	// the caller's other output.
+	Warnings string
 }
 
 // Review writes the view for a person: the counts, then what is dangerous, then
