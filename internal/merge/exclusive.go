@@ -25,10 +25,9 @@ func displaced(at cursor, want, merged object.Map) (names []string) {
 }
 
 // displace removes a value that cannot stay beside the manifest's.
-func (m *merger) displace(at cursor, live any) any {
+func (m *merger) displace(at cursor, live any) {
 	m.remove(at, live)
 	m.edits[len(m.edits)-1].displaced = true
-	return nil
 }
 
 // withoutIgnoreHint is for the conflict over such a value. Ignoring it would leave the object invalid.

@@ -133,7 +133,8 @@ func (m *merger) fields(at cursor, want, live object.Map) object.Map {
 	}
 	if len(m.edits) > editsBefore {
 		for _, name := range displaced(at, want, out) {
-			set(name, m.displace(at.field(name), live[name]))
+			m.displace(at.field(name), live[name])
+			delete(out, name)
 			m.defeatsApply = true
 		}
 		m.mirrorAccount(at, want, live, out)

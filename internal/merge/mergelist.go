@@ -131,7 +131,8 @@ func (m *merger) items(at cursor, wantItems, liveItems []any) ([]any, bool) {
 			if place := live.cursor(next); place.last != nil {
 				item = m.drop(place, item)
 			} else if len(want.keys) > len(shared) && isDisplaced(item) {
-				item = m.displace(place, item)
+				m.displace(place, item)
+				continue
 			}
 			if item != nil {
 				out = append(out, item)
