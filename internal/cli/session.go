@@ -38,6 +38,7 @@ func (a *app) newSession(f *runFlags) *session {
 	s.options.OnProgress, s.options.OnWait, s.options.OnReplan = a.console.setProgress, a.console.setWaiting, s.review
 	s.options.OnLockWait = func(lock apply.Lock) {
 		a.console.label("note", "waiting for the set's lock, which is held by "+lock.String())
+		a.console.setProgress(apply.Progress{Phase: "waiting for the lock"})
 	}
 	return s
 }
